@@ -52,6 +52,8 @@ def saved_every_way(folder, samples):
         yield write(folder / f"{subtype}.wav", samples, subtype=subtype)
     for kind in ("WAVEX", "RF64", "W64", "AIFF", "AU", "CAF", "FLAC", "OGG"):
         yield write(folder / f"libsndfile.{kind.lower()}", samples, format=kind)
+    for subtype in ("PCM_U8", "PCM_16", "PCM_24", "FLOAT"):
+        yield write(folder / f"big-endian-{subtype}.wav", samples, gains=(1, 1), subtype=subtype, endian="BIG")
     yield write(folder / "TIMIT.WAV", samples, format="NIST")
     yield write(folder / "really-flac.mp3", samples, format="FLAC")
     yield write(folder / "really-wav.gsm", samples, format="WAV")

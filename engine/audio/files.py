@@ -1,6 +1,7 @@
 """Audio files, judged by their content."""
 
 import io
+import re
 import threading
 import time
 from collections.abc import Generator, Iterable, Iterator
@@ -11,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.audio import pyav
+from engine.audio import pyav, wav
 from engine.audio.resample import Converter
 from engine.errors import EngineError
 from engine.types import RATE, Samples
@@ -35,17 +36,30 @@ class _Nameless(io.FileIO):
         self.name = ""
 
 
+def _big_endian(track: Any) -> Any:
+    big = pyav.load().CodecContext.create(re.sub("le$", "be", track.name), "r")
+    big.sample_rate, big.layout = track.cctx.sample_rate, track.cctx.layout
+    return big
+
+
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def _opened(path: Path) -> Iterator[tuple[Any, Any]]:
+    """The track that a player would play, and its decoder."""
     av = pyav.load()
 
     try:
-        with _Nameless(path) as file, av.open(file, "r", container_options=_OPTIONS) as container:
-            if not container.streams.audio:
-                raise EngineError(f"{path} has no sound in it.")
-            yield container
+        with io.BufferedReader(_Nameless(path)) as file:
+            quirks = wav.quirks(file)
+            options = _OPTIONS | ({"ignore_length": "1"} if quirks.unfinished else {})
+            with av.open(file, "r", container_options=options) as container:
+                if not container.streams.audio:
+                    raise EngineError(f"{path} has no sound in it.")
+                track = max(
+                    container.streams.audio, key=lambda track: av.stream.Disposition.default in track.disposition
+                )
+                yield track, _big_endian(track) if quirks.big_endian else track
     except (av.FFmpegError, ValueError) as error:
-        raise EngineError(f"{path} is not audio that can be read.") from error
+        raise EngineError(f"{path} is not audio that can be read, or is too damaged or unfinished.") from error
     except OSError as error:
         raise EngineError(f"Cannot read {path}: {error.strerror}.") from error
 
@@ -56,15 +70,15 @@ def is_audio(path: Path) -> bool:
     return False
 
 
-def _frames(container: Any) -> Iterator[Any]:
+def _frames(track: Any, decoder: Any) -> Iterator[Any]:
     """What can be decoded of a file that is damaged or was never finished. It is an error only if nothing can."""
     av = pyav.load()
 
     decoded, failure = False, None
     try:
-        for packet in container.demux(container.streams.audio[0]):
+        for packet in track.container.demux(track):
             try:
-                for frame in packet.decode():
+                for frame in decoder.decode(packet):
                     decoded = True
                     yield frame
             except av.FFmpegError as error:
@@ -112,11 +126,11 @@ class FileSource:
 
     def blocks(self) -> Generator[Samples, None, None]:
         length = 0
-        with _opened(self.path) as container:
-            self.seconds = container.duration and container.duration / 1e6
+        with _opened(self.path) as (track, decoder):
+            self.seconds = track.container.duration and track.container.duration / 1e6
             self._check_length(self.seconds or 0)
             # Recordings that were joined, or saved from a stream, may change their format on the way.
-            for (rate, channels), frames in groupby(_frames(container), lambda f: (f.rate, f.layout.nb_channels)):
+            for (rate, channels), frames in groupby(_frames(track, decoder), lambda f: (f.rate, f.layout.nb_channels)):
                 if not LOWEST_RATE <= rate <= HIGHEST_RATE or channels > MAX_CHANNELS:
                     raise EngineError(
                         f"{self.path} has {channels} channels at {rate} Hz. Save it with at most {MAX_CHANNELS}, "

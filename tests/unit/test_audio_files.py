@@ -2,6 +2,7 @@ import os
 import socket
 import struct
 
+import av
 import numpy as np
 import pytest
 import soundfile
@@ -32,13 +33,38 @@ def test_full_scale_is_one_at_every_depth(tmp_path, subtype):
     np.testing.assert_allclose(read(path), soundfile.read(path)[0], atol=1e-6)
 
 
-@pytest.mark.parametrize("size", [0, 0x7FFFFFFF, 0xFFFFFFFF])
+@pytest.mark.parametrize("size", [0, 4096, 0x7FFFFFFF, 0xFFFFFFFF])
 def test_a_wav_whose_header_was_never_finished(tmp_path, size):
     path = write(tmp_path / "a.wav", clip())
     whole, data = read(path), bytearray(path.read_bytes())
     data[4:8] = data[40:44] = struct.pack("<I", size)
     path.write_bytes(data + b"\0")
     np.testing.assert_array_equal(read(path), whole)
+
+
+def test_an_rf64_whose_header_was_never_finished(tmp_path):
+    path = write(tmp_path / "a.wav", clip(), format="RF64")
+    whole, data = read(path), path.read_bytes()
+    path.write_bytes(data[:20] + bytes(24) + data[44:])
+    np.testing.assert_array_equal(read(path), whole)
+
+
+def test_cover_art_after_the_samples_is_not_heard(tmp_path):
+    path = write(tmp_path / "a.wav", clip())
+    whole, data = read(path), path.read_bytes() + b"id3 " + struct.pack("<I", 20000) + b"cover" * 4000
+    path.write_bytes(data[:4] + struct.pack("<I", len(data) - 8) + data[8:])
+    np.testing.assert_array_equal(read(path), whole)
+
+
+def test_of_several_tracks_the_default_is_heard(tmp_path):
+    with av.open(tmp_path / "film.mkv", "w") as file:
+        tracks = [file.add_stream("flac", RATE, layout="mono") for _ in range(2)]
+        tracks[1].disposition = av.stream.Disposition.default
+        for number, track in enumerate(tracks):
+            frame = av.AudioFrame.from_ndarray(clip(number)[None], format="flt", layout="mono")
+            frame.rate, frame.pts = RATE, 0
+            file.mux([*track.encode(frame), *track.encode(None)])
+    assert likeness(read(tmp_path / "film.mkv"), clip(1)) > 0.99
 
 
 @pytest.mark.parametrize(
@@ -85,7 +111,7 @@ def test_nan_and_infinity_never_get_in(tmp_path):
 @pytest.mark.parametrize("content", [b"", b"Minutes of the meeting\n" * 500, b"RIFF\0\0\0\0WAVEfmt "], ids=len)
 def test_what_is_not_audio_gets_one_sentence(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
-    with pytest.raises(EngineError, match=rf"{name} is not audio that can be read\.$"):
+    with pytest.raises(EngineError, match=rf"{name} is not audio that can be read[^.]*\.$"):
         read(tmp_path / name)
 
 
