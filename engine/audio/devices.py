@@ -17,7 +17,7 @@ from engine.types import RATE, Samples
 
 BLOCK_S = 0.016
 PATIENCE_S = 1.5  # without a block
-OPENING_S = 8.0  # a Bluetooth headset takes seconds to start
+OPENING_S = portaudio.HUNG_S + 1
 CLOSING_S = 0.4
 MUTED_S = 1.7  # of exact zeros
 MAX_BACKLOG_S = 60.0
@@ -26,14 +26,14 @@ MAX_CHANNELS = 8  # sound servers claim 32 or more, and copy two into them all
 MUTED = "The microphone gives no sound at all. Unmute it, and check that the system lets spkgui use it."
 LOST = "Some sound from the microphone was lost. Close other programs if this goes on."
 SLOW = "The microphone is slow to start. If it does not, check its plug or choose another."
+HUNG = "The microphone did not start. Check its plug, or choose another, and try again."
 STOPPED = "The microphone stopped. Check its plug and try again."
 BUSY = "The microphone cannot be opened. Check its plug, close other programs that use it, and try again."
 
 
 def microphones() -> list[Device]:
     """The inputs that are connected now. While a stream is open, those that were when it opened."""
-    portaudio.rescan()
-    return portaudio.inputs()
+    return portaudio.rescan()
 
 
 class Microphone:
@@ -61,23 +61,23 @@ class Microphone:
         if not full:
             self._arrived.put(block.copy())
 
+    def _open(self, device: Device) -> Any:
+        channels = device.channels if device.channels <= MAX_CHANNELS else 2
+        self._converter = Converter(device.rate, channels)
+        return portaudio.load().InputStream(
+            samplerate=device.rate,
+            blocksize=round(BLOCK_S * device.rate),
+            device=device.index,
+            channels=channels,
+            dtype="float32",
+            callback=self._receive,
+            dither_off=True,
+        )
+
     def _start(self, stack: ExitStack) -> None:
         sounddevice = portaudio.load()
         try:
-            with portaudio.lock:
-                device = portaudio.find(self.name)
-                channels = device.channels if device.channels <= MAX_CHANNELS else 2
-                self._converter = Converter(device.rate, channels)
-                stream = sounddevice.InputStream(
-                    samplerate=device.rate,
-                    blocksize=round(BLOCK_S * device.rate),
-                    device=device.index,
-                    channels=channels,
-                    dtype="float32",
-                    callback=self._receive,
-                    dither_off=True,
-                )
-                stack.enter_context(portaudio.running(stream))
+            stack.enter_context(portaudio.running(self.name, self._open))
         except sounddevice.PortAudioError as error:
             raise MicrophoneError(BUSY) from error
 
@@ -105,6 +105,7 @@ class Microphone:
         return self._converter.convert(np.concatenate(blocks)) if blocks else None
 
     def _converted(self) -> Iterator[Samples]:
+        failure = HUNG
         try:
             try:
                 block = self._next(PATIENCE_S)
@@ -112,11 +113,12 @@ class Microphone:
                 self._on_notice(SLOW)
                 block = self._next(OPENING_S - PATIENCE_S)
                 self._on_notice("")
+            failure = STOPPED
             while block is not None:
                 yield block
                 block = None if self._stopped.is_set() else self._next(PATIENCE_S)
         except queue.Empty as error:
-            raise MicrophoneError(STOPPED) from error
+            raise MicrophoneError(failure) from error
 
     def blocks(self) -> Generator[Samples, None, None]:
         portaudio.load()
@@ -149,7 +151,7 @@ def play(samples: Samples) -> None:
     """Starts playing, in place of whatever was, and returns."""
     sounddevice = portaudio.load()
     try:
-        with portaudio.lock:
+        with portaudio.turn():
             rate = sounddevice.query_devices(kind="output")["default_samplerate"]  # many refuse 16 kHz
             sounddevice.play(soxr.resample(np.asarray(samples, np.float32), RATE, rate), rate)
     except (sounddevice.PortAudioError, ValueError) as error:
@@ -157,5 +159,5 @@ def play(samples: Samples) -> None:
 
 
 def stop_playing() -> None:
-    with portaudio.lock:
+    with portaudio.turn():
         portaudio.load().stop()

@@ -52,7 +52,7 @@ def test_unplugged_in_mid_take_keeps_what_was_said_and_that_is_enough_to_identif
     assert (run.status, run.lines[0]["name"]) == (0, "Bass")
 
 
-def test_muted_from_the_start_is_an_error_and_in_mid_take_a_warning(talking):
+def test_muted_from_the_start_is_an_error_and_in_mid_take_a_warning_that_loses_nothing(talking):
     talking.mute()
     run = finish(start("enrol", "Bass", "--seconds", 60, env=talking.env, before=WATCHED))
     assert (run.status, run.out) == (1, "")
@@ -63,5 +63,5 @@ def test_muted_from_the_start_is_an_error_and_in_mid_take_a_warning(talking):
     wait_for(process, "heard")
     talking.mute()
     wait_for(process, "microphone gives no sound")
-    process.terminate()
-    finish(process)
+    talking.unplug()
+    assert finish(process).lines[0]["speech_s"] > 1.5

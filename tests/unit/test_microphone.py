@@ -31,6 +31,7 @@ class Sounddevice:
         self.busy, self.opened = False, []
         self.closable = threading.Event()
         self.closable.set()
+        self.hung, self.released = set(), threading.Event()  # opening these blocks until then
 
     def _initialize(self):
         self.seen = self.plugged
@@ -48,6 +49,8 @@ class Sounddevice:
         return [{"name": name, "index": index, **common} for index, name in enumerate(self.seen)]
 
     def InputStream(self, samplerate, blocksize, device, channels, callback, **others):
+        if self.seen[device] in self.hung:
+            self.released.wait()
         if self.busy or (samplerate, channels) != (44100, 2) or self.seen[device] not in self.plugged:
             raise PortAudioError
         self.opened.append(self.seen[device])
@@ -68,6 +71,7 @@ def hardware(monkeypatch):
     monkeypatch.setattr(devices, "CLOSING_S", 60)
     yield fake
     fake.closable.set()
+    fake.released.set()
 
 
 def hear(microphone, seconds=0.7):
@@ -137,6 +141,21 @@ def test_one_that_stops_and_will_not_close_holds_nobody_up(hardware, monkeypatch
     with pytest.raises(MicrophoneError, match="microphone stopped"):
         hear(Microphone(), seconds=5)
     assert hear(Microphone()).any()
+
+
+def test_one_that_hangs_on_opening_leaves_the_others_and_a_retry_working(hardware, monkeypatch):
+    hardware.hung = {"Built-in"}
+    monkeypatch.setattr(portaudio, "HUNG_S", 0.1)
+    with monkeypatch.context() as patch:
+        for name, seconds in {"PATIENCE_S": 0.1, "OPENING_S": 0.3, "CLOSING_S": 0.01}.items():
+            patch.setattr(devices, name, seconds)
+        with pytest.raises(MicrophoneError, match="microphone did not start"):
+            hear(Microphone("Built-in", (notices := []).append))
+    assert notices == [devices.SLOW]
+    assert len(microphones()) == 2
+    assert hear(Microphone("USB")).any()
+    hardware.hung = set()
+    assert hear(Microphone("Built-in")).any()
 
 
 def test_stop_ends_the_stream_even_before_it_has_begun(hardware):
