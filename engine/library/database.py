@@ -20,8 +20,9 @@ def _connect(target: Path | str) -> sqlite3.Connection:
     # SQLite's own wait for a lock is deaf to Ctrl+C, so it is short, and `_begin` repeats it.
     sql = sqlite3.connect(target, timeout=0.2, isolation_level=None, check_same_thread=False)
     sql.text_factory = lambda text: text.decode(errors="replace")
-    for setting in ("foreign_keys", "secure_delete", "fullfsync", "cell_size_check"):
+    for setting in ("foreign_keys", "fullfsync", "cell_size_check"):
         sql.execute(f"PRAGMA {setting} = ON")
+    sql.execute("PRAGMA secure_delete = FAST")  # erasing.py does the rest
     sql.execute("PRAGMA trusted_schema = OFF")
     sql.execute("PRAGMA temp_store = MEMORY")
     return sql
@@ -141,8 +142,8 @@ class Database:
             sound.backup(sql)
 
     def compact(self) -> None:
-        """Rewrites the file without its free space. On a full disk, that space stays, zeroed by secure_delete."""
-        with suppress(EngineError), self._worded("compact"):
+        """Rewrites the file without its free space, in one transaction."""
+        with self._worded("compact"):
             self._open(write=True).execute("VACUUM")
 
     def close(self) -> None:

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from engine.errors import DamagedRecording, EngineError
-from engine.library import rows, schema
+from engine.library import erasing, rows, schema
 from engine.library.cache import StoredCache
 from engine.library.database import Database, Result
 from engine.library.names import alternatives, clean_name
@@ -39,6 +39,7 @@ class Library:
         except EngineError:
             self.close()
             raise
+        erasing.rewrite_if_owed(self.database)
 
     def __enter__(self) -> Self:
         return self
@@ -138,12 +139,13 @@ class Library:
             sql.execute("DELETE FROM speakers WHERE id NOT IN (SELECT speaker FROM recordings)")
             sql.execute("DELETE FROM cache")
             sql.execute("UPDATE removals SET count = count + 1")
+            erasing.owe_rewrite(sql)
             return removed
 
         if not self.database.read(lambda sql: [rows.existing(sql, name) for name, _ in chosen]):
             return []
         removed = self.database.change(erase)
-        self.database.compact()  # secure_delete misses the copies that moving rows between pages leaves behind
+        erasing.wipe(self.database)
         return removed
 
     def restore(self, removed: Removed) -> None:

@@ -196,6 +196,29 @@ def test_erasing_leaves_no_byte_of_the_name_the_voice_or_its_voiceprint(tmp_path
         assert library.database.read(lambda sql: sql.execute("PRAGMA freelist_count").fetchone()) == (0,)
 
 
+def test_erasing_on_a_nearly_full_disk_wipes_the_voice_and_rewrites_the_file_once_there_is_room(path, monkeypatch):
+    def no_room(self):
+        raise EngineError("The disk is full.")
+
+    def ask(statement):
+        return library.database._open(write=True).execute(statement).fetchone()[0]
+
+    with Library(path) as library, monkeypatch.context() as patch:
+        library.add("Cleo", voice := noise(4, 10))
+        library.cache.update({"cleo/1": {"centres": (learned := noise(5, 2))}})
+        size = path.stat().st_size
+        patch.setattr(database.Database, "compact", no_room)
+        ask("PRAGMA journal_mode = PERSIST")  # which leaves the journal at its largest
+        library.remove("Cleo")
+        assert Path(f"{path}-journal").stat().st_size < 60_000
+        ask("PRAGMA journal_mode = DELETE")
+        assert path.stat().st_size == size
+        assert not any(traces(path.parent, secret) for secret in (Stored.of(voice).audio, learned.tobytes()))
+    with Library(path) as library:
+        assert (list(library.voices()), library.damaged()) == (["Ada", "Ben"], [])
+        assert path.stat().st_size < size / 4
+
+
 def test_a_voiceprint_learned_while_another_program_erases_is_not_stored(path):
     with Library(path) as training, Library(path) as erasing:
         cache = training.cache
