@@ -1,5 +1,6 @@
 """A command goes to the command line; none opens the window."""
 
+import gc
 import os
 import sys
 
@@ -15,6 +16,7 @@ def _run() -> int:
 
     options = parse(sys.argv[1:])
     if options.command is None:
+        gc.disable()  # imports make much and drop nothing. `run_window` turns it on again.
         from spkgui.gui.app import run_window
 
         return run_window(options.library)

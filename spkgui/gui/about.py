@@ -1,20 +1,14 @@
 """The Help menu's two pages."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from spkgui import __version__, settings
-from spkgui.gui.widgets import button, column, label, row
+from spkgui.gui import dialogs
+from spkgui.gui.widgets import label
 
 
 def _show(parent: QWidget, title: str, *paragraphs: str) -> None:
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    parts = [label(title, "heading"), *(label(text, wrap=True) for text in paragraphs)]
-    dialog.setLayout(column(*parts, row(None, button("Close", dialog.reject)), margin=20, spacing=12))
-    dialog.resize(520, dialog.heightForWidth(520))
-    dialog.open()
+    dialogs.show(parent, title, 560, label(title, "heading"), *(label(text, wrap=True) for text in paragraphs))
 
 
 def show_privacy(parent: QWidget) -> None:

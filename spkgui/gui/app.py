@@ -6,11 +6,14 @@ import signal
 import sys
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from spkgui.gui import icons
 from spkgui.gui.controller import Controller
 from spkgui.gui.window import Window
+
+PREPARE_AFTER_MS = 1000  # by when the voices are usually ready
 
 
 def open_window(library: Path | None) -> Window:
@@ -19,8 +22,8 @@ def open_window(library: Path | None) -> Window:
     sys.setswitchinterval(0.0005)
     controller = Controller()
     window = Window(controller)
-    window.show()
     controller.start(library)
+    window.show()
     gc.freeze()  # or each full collection would walk all that was imported, and stall the plots
     return window
 
@@ -31,6 +34,8 @@ def run_window(library: Path | None) -> int:
     app.setDesktopFileName("spkgui")
     app.setWindowIcon(icons.icon("spkgui"))
     window = open_window(library)
+    gc.enable()
+    QTimer.singleShot(PREPARE_AFTER_MS, window, window.prepare_pages)
     sys.excepthook = lambda kind, error, trace: window.controller.notices.fail(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C while Qt waits
     status = app.exec()

@@ -4,8 +4,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame
 
 from engine.words import shortened
+from spkgui.gui.layout import row, stretched
 from spkgui.gui.state.notices import Notices
-from spkgui.gui.widgets import announce, button, icon_button, label, row, set_tone, stretched
+from spkgui.gui.widgets import announce, button, icon_button, label, set_tone
 
 _GOOD_NEWS_MS = 12_000  # warnings stay until they are dismissed
 

@@ -7,16 +7,23 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QPushButton, QWidget
 
+from spkgui.gui.layout import column, row
 from spkgui.gui.state.preferences import Preferences
-from spkgui.gui.widgets import column, label
+from spkgui.gui.theme import theme
+from spkgui.gui.widgets import button, label
 
 AUDIO = "Audio and video (*.wav *.flac *.mp3 *.m4a *.ogg *.opus *.webm *.aiff *.aif *.sph *.mp4 *.mov);;All files (*)"
 LIBRARY = "Voice libraries (*.spkgui);;All files (*)"
 
 
+def _prepare(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    theme().dress(dialog)
+
+
 def _file_dialog(parent: QWidget, title: str, filter: str, then: Callable[[list[Path]], object]) -> QFileDialog:
     dialog = QFileDialog(parent.window(), title, Preferences().folder or str(Path.home()), filter)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    _prepare(dialog)
 
     def chosen(files: list[str]) -> None:
         Preferences().folder = str(Path(files[0]).parent)
@@ -54,11 +61,24 @@ def ask_save(parent: QWidget, title: str, name: str, then: Callable[[Path], obje
     dialog.open()
 
 
+def _dialog(parent: QWidget, title: str) -> QDialog:
+    _prepare(dialog := QDialog(parent.window()))
+    dialog.setWindowTitle(title)
+    return dialog
+
+
+def show(parent: QWidget, title: str, width: int, *parts: QWidget) -> None:
+    """A dialog that is only read, and closed."""
+    dialog = _dialog(parent, title)
+    dialog.setLayout(column(*parts, row(None, button("Close", dialog.reject)), margin=18, spacing=12))
+    dialog.ensurePolished()
+    dialog.resize(width, dialog.heightForWidth(width))
+    dialog.open()
+
+
 def form(parent: QWidget, title: str, verb: str, then: Callable[[], object], *parts: QWidget) -> QDialog:
     """A dialog of `parts`, with Cancel and a button that says what it does."""
-    dialog = QDialog(parent.window())
-    dialog.setWindowTitle(title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog = _dialog(parent, title)
     dialog.setMinimumWidth(440)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
     buttons.button(QDialogButtonBox.StandardButton.Cancel).setIcon(QIcon())

@@ -1,10 +1,11 @@
 """Getting the pretrained network, on the first screen and in Settings."""
 
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.downloads import SIZE_MB
+from spkgui.gui.layout import column, panel, row, stretched
 from spkgui.gui.state.voice_model import VoiceModel
-from spkgui.gui.widgets import button, column, label, panel, row, set_tone, stretched
+from spkgui.gui.widgets import PROGRESS_STEPS, button, label, progress_bar, set_tone
 
 OFFER = (
     "A larger, pretrained network makes far fewer mistakes in noisy rooms and over the telephone. It is one download"
@@ -21,8 +22,7 @@ class NetworkPanel(QWidget):
         self.download = button(f"Download ({SIZE_MB} MB)", model.download, icon="download")
         self.cancel, self.problem = button("Cancel", model.cancel), label(wrap=True)
         set_tone(self.problem, "danger")
-        self._status, self.bar = label(role="muted"), QProgressBar(maximum=1000, textVisible=False)
-        self.bar.setAccessibleName("Download")
+        self._status, self.bar = label(role="muted"), progress_bar("Download")
         self._buttons = panel(row(self.download, *others, None))
         self._progress = panel(stretched(row(self._status, self.bar, self.cancel), 0, 1))
         self.setLayout(column(self._buttons, self._progress, self.problem))
@@ -38,4 +38,4 @@ class NetworkPanel(QWidget):
         self.problem.setVisible(bool(model.problem))
         if model.job:
             self._status.setText(model.job.text or model.job.title)
-            self.bar.setValue(round(1000 * model.job.fraction))
+            self.bar.setValue(round(PROGRESS_STEPS * model.job.fraction))

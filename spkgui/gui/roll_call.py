@@ -10,7 +10,8 @@ from engine.words import counted
 from spkgui.gui import dialogs
 from spkgui.gui.controller import Controller
 from spkgui.gui.guest_switch import guest_switch
-from spkgui.gui.widgets import button, label, panel, row, stretched
+from spkgui.gui.layout import panel, row, stretched
+from spkgui.gui.widgets import button, label
 
 
 def ask_class_list(parent: QWidget, controller: Controller) -> None:

@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QDialog, QLayout, QWidget
 from engine.presets import PRESETS
 from spkgui.gui import dialogs
 from spkgui.gui.controller import Controller
+from spkgui.gui.fields import Choice
+from spkgui.gui.layout import card, column, row
 from spkgui.gui.network_panel import OFFER, NetworkPanel
 from spkgui.gui.theme import CHOICES, theme
-from spkgui.gui.widgets import button, card, choice, column, label, row
+from spkgui.gui.widgets import button, label
 
 
 class SettingsDialog(QDialog):
@@ -26,7 +28,7 @@ class SettingsDialog(QDialog):
         )
         self.network = NetworkPanel(model, self.use_downloaded, self.use_built_in, self.own)
         self.reset = button("Reset all settings", self._reset)
-        self.theme = choice("Theme", 10)
+        self.theme = Choice("Theme", 10)
         self.theme.addItems(CHOICES)
         self.theme.activated.connect(lambda: self._set_theme(self.theme.currentText()))
         layout = column(
@@ -38,6 +40,7 @@ class SettingsDialog(QDialog):
         )
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
+        theme().dress(self)
         model.changed.connect(self._refresh)
         self._refresh()
 

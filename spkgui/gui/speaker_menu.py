@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from spkgui.gui import dialogs, icons
+from spkgui.gui.fields import Choice
 from spkgui.gui.state.roster import Roster
-from spkgui.gui.widgets import add_entry, choice, label, menu_text
+from spkgui.gui.widgets import add_entry, label, menu_text
 
 _MOST_LISTED = 12
 
@@ -21,7 +22,7 @@ def add_speakers(menu: QMenu, roster: Roster, then: Callable[[str], object], ord
 
 
 def _ask(menu: QMenu, names: list[str], then: Callable[[str], object]) -> None:
-    box = choice("Speaker", 30)
+    box = Choice("Speaker", 30)
     box.addItems(names)
     owner = menu.parentWidget()
     while isinstance(owner, QMenu):

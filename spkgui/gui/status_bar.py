@@ -4,11 +4,12 @@ import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtWidgets import QStatusBar
 
 from engine.words import counted, shortened
 from spkgui.gui.controller import Controller
-from spkgui.gui.widgets import FittedLabel, button, menu_text, panel, row, tool_tip
+from spkgui.gui.layout import panel, row
+from spkgui.gui.widgets import PROGRESS_STEPS, FittedLabel, button, menu_text, progress_bar, tool_tip
 
 _UNNOTICED_S = 0.25  # a job that ends sooner is never shown
 
@@ -20,9 +21,8 @@ class StatusBar(QStatusBar):
         self.setSizeGripEnabled(False)
         self.library, self.task = FittedLabel(role="muted"), FittedLabel()
         self.library.setContentsMargins(12, 0, 0, 0)
-        self._bar = QProgressBar(maximum=1000, textVisible=False)
+        self._bar = progress_bar("Progress")
         self._bar.setFixedWidth(160)
-        self._bar.setAccessibleName("Progress")
         self.cancel, self.model = button("Cancel", self._cancel), button("", show_settings)
         for link in (self.cancel, self.model):
             link.setProperty("role", "link")
@@ -49,7 +49,7 @@ class StatusBar(QStatusBar):
         self._progress.setVisible(shown)
         if job and shown:
             self.task.setText(shortened(job.text or job.title, 70))
-            self._bar.setValue(round(1000 * job.fraction))
+            self._bar.setValue(round(PROGRESS_STEPS * job.fraction))
         elif job and not self._later.isActive():
             self._later.start()
 

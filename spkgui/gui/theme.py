@@ -1,138 +1,70 @@
-"""Light, dark and projector looks, for widgets and plots alike."""
+"""The look in use, and putting it on the widgets."""
 
-from dataclasses import asdict, dataclass, replace
-from functools import cache
-from string import Template
+from functools import cache, partial
 from typing import cast
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
-import resources
+from spkgui.gui.looks import DARK, LIGHT, PROJECTOR, Look, palette_of, style_sheet_of
+from spkgui.gui.steps import steps
 
 CHOICES = ("System", "Light", "Dark")
 
 
-@dataclass(frozen=True)
-class Look:
-    window: str
-    surface: str
-    border: str
-    text: str
-    muted: str
-    accent: str  # as text on the surface
-    filled: str  # behind white text
-    tint: str  # behind what is selected
-    good: str
-    warning: str
-    warning_tint: str
-    danger: str
-    danger_tint: str
-    shades: tuple[str, ...]  # of an image, from least to most
-    projector: bool = False
-
-    @property
-    def axis_pt(self) -> int:
-        return 18 if self.projector else 8
-
-
-LIGHT = Look(
-    window="#f2f4f7",
-    surface="#ffffff",
-    border="#d8dde5",
-    text="#1a202a",
-    muted="#5c6675",
-    accent="#1563ab",
-    filled="#1769b5",
-    tint="#e0edfa",
-    good="#0b7553",
-    warning="#8f5a00",
-    warning_tint="#fdf1d8",
-    danger="#bb2d24",
-    danger_tint="#fce5e2",
-    shades=("#f7fafd", "#9cc8e8", "#2a7fc0", "#0a2a5e"),
-)
-DARK = Look(
-    window="#15181d",
-    surface="#1f232a",
-    border="#363d48",
-    text="#e7eaef",
-    muted="#a1aab8",
-    accent="#72b7f2",
-    filled="#2273bf",
-    tint="#203750",
-    good="#55cfa2",
-    warning="#f0bb5a",
-    warning_tint="#3b3019",
-    danger="#ff8d82",
-    danger_tint="#45221f",
-    shades=("#191d24", "#1d5080", "#4aa3e0", "#f2faff"),
-)
-PROJECTOR = replace(LIGHT, muted="#39414d", projector=True)
-
-
 class Theme(QObject):
-    changed = Signal()
+    """Each part of the window has its own copy of the style sheet, so that only those in sight are restyled.
+
+    Changing one sheet for the whole application takes Qt ten times as long.
+    """
+
+    changed = Signal()  # there is another `look`
+    settled = Signal()  # and everything in sight wears it
 
     def __init__(self) -> None:
         super().__init__()
-        self.look = LIGHT
         self._app = cast(QApplication, QApplication.instance())
         self._app.setStyle("Fusion")
         self._choice, self._projector = CHOICES[0], False
+        self._adopt(LIGHT)
         self._app.styleHints().colorSchemeChanged.connect(self._follow_system)
-
-    def _follow_system(self) -> None:
-        self.use(self._choice, self._projector)
 
     def use(self, choice: str, projector: bool = False) -> None:
         self._choice, self._projector = choice, projector
         system_is_dark = self._app.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = choice == "Dark" or (choice == "System" and system_is_dark)
         look = PROJECTOR if projector else DARK if dark else LIGHT
-        if look != self.look or not self._app.styleSheet():
-            self.look = look
-            self._app.setPalette(_palette(look))
-            self._app.setStyleSheet(_style_sheet(look, self._app.font().pointSizeF()))
+        if look != self.look:
+            self._adopt(look)
+            for part in self._app.allWidgets():
+                if part.isVisible() and part.property("dressed"):
+                    steps().add(part, "dress", partial(self._put_on, part))
             self.changed.emit()
+            steps().add(self, "settle", self.settled.emit)
+
+    def dress(self, part: QWidget) -> None:
+        """Keeps a page, a bar or a dialog in the look, with all that it holds."""
+        part.setProperty("dressed", True)
+        part.installEventFilter(self)
+        self._put_on(part)
+
+    def eventFilter(self, part: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self._put_on(cast(QWidget, part))
+        return False
+
+    def _follow_system(self) -> None:
+        self.use(self._choice, self._projector)
+
+    def _adopt(self, look: Look) -> None:
+        self.look, self._sheet = look, style_sheet_of(look, self._app.font().pointSizeF())
+        self._app.setPalette(palette_of(look))
+
+    def _put_on(self, part: QWidget) -> None:
+        if part.styleSheet() != self._sheet:
+            part.setStyleSheet(self._sheet)
 
 
 @cache
 def theme() -> Theme:
     return Theme()
-
-
-def _palette(look: Look) -> QPalette:
-    palette, role = QPalette(QColor(look.surface), QColor(look.window)), QPalette.ColorRole
-    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
-    colours = dict.fromkeys(texts, look.text) | {
-        role.Base: look.surface,
-        role.AlternateBase: look.window,
-        role.ToolTipBase: look.surface,
-        role.PlaceholderText: look.muted,
-        role.Highlight: look.filled,
-        role.Accent: look.filled,
-        role.HighlightedText: "#ffffff",
-        role.Link: look.accent,
-    }
-    for part, colour in colours.items():
-        palette.setColor(part, QColor(colour))
-    for part in texts:
-        palette.setColor(QPalette.ColorGroup.Disabled, part, QColor("#8a93a1"))
-    return palette
-
-
-def _style_sheet(look: Look, system_pt: float) -> str:
-    base = 14 if look.projector else max(system_pt, 9.5)
-    sizes = {
-        "base_pt": base,
-        "small_pt": 12 if look.projector else base - 1,
-        "title_pt": 18 if look.projector else base,
-        "lead_pt": 18 if look.projector else base + 2,
-        "heading_pt": base * 1.8,
-        "reading_pt": base * 1.7,
-        "answer_pt": 72 if look.projector else 32,
-    }
-    template = Template((resources.FOLDER / "themes" / "window.qss").read_text(encoding="utf-8"))
-    return template.substitute(asdict(look) | sizes, icons=resources.ICONS.as_posix())

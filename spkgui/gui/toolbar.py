@@ -1,15 +1,17 @@
 """The microphone and the recipe, which every page shares."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFrame
+from PySide6.QtWidgets import QFrame
 
 from engine.presets import PRESETS
 from spkgui.gui import icons
 from spkgui.gui.commands import Commands
 from spkgui.gui.controller import Controller
+from spkgui.gui.fields import Choice
+from spkgui.gui.layout import panel, row
 from spkgui.gui.level_meter import LevelMeter
 from spkgui.gui.theme import theme
-from spkgui.gui.widgets import button, choice, icon_button, label, panel, row, switch, tool_tip
+from spkgui.gui.widgets import button, icon_button, label, switch, tool_tip
 
 
 class Toolbar(QFrame):
@@ -17,7 +19,7 @@ class Toolbar(QFrame):
         super().__init__()
         self._controller, capture = controller, controller.capture
         self.setProperty("role", "toolbar")
-        self.microphone = choice("Microphone", 14)
+        self.microphone = Choice("Microphone", 14)
         self.microphone.activated.connect(lambda: capture.choose(self.microphone.currentData()))
         self.test = button("Test", capture.check_level, icon="microphone")
         self.test.setToolTip("Open the microphone to check its level. Nothing is kept.")
@@ -26,7 +28,7 @@ class Toolbar(QFrame):
         self.sign.setIcon(icons.icon("microphone", "white"))
         self.sign.setToolTip("Click to stop")
         self._recipes = list(PRESETS.values())
-        self.recipe = choice("Recipe", 11)
+        self.recipe = Choice("Recipe", 11)
         self.recipe.activated.connect(lambda: controller.trainer.set_recipe(self._recipes[self.recipe.currentIndex()]))
         self.closed_set = switch("Only enrolled people will speak", controller.trainer.set_closed_set)
         self.closed_set.setToolTip("Any speech gets the closest name, as in the papers. A stranger gets one too.")
@@ -71,7 +73,6 @@ class Toolbar(QFrame):
         if chosen and chosen not in names:
             self.microphone.addItem(chosen if devices is None else f"{chosen} (not connected)", chosen)
         self.microphone.setCurrentIndex(self.microphone.findData(chosen))
-        _fit_list(self.microphone)
 
     def _list_recipes(self) -> None:
         trainer = self._controller.trainer
@@ -85,8 +86,3 @@ class Toolbar(QFrame):
         self.recipe.setCurrentIndex(self._recipes.index(trainer.recipe))
         self.recipe.setToolTip(tool_tip(trainer.recipe.description or "The methods that recognise a voice"))
         self.closed_set.setChecked(trainer.closed_set)
-        _fit_list(self.recipe)
-
-
-def _fit_list(box: QComboBox) -> None:
-    box.view().setMinimumWidth(min(600, box.view().sizeHintForColumn(0) + 24))

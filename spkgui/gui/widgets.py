@@ -3,16 +3,13 @@
 import html
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QCheckBox,
-    QComboBox,
-    QFrame,
     QLabel,
-    QLayout,
     QMenu,
+    QProgressBar,
     QPushButton,
     QSlider,
     QToolButton,
@@ -23,7 +20,7 @@ from PySide6.QtWidgets import (
 from engine.words import shortened
 from spkgui.gui import icons
 
-Item = QWidget | QLayout | None  # None is a stretch
+PROGRESS_STEPS = 1000
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -51,8 +48,11 @@ class FittedLabel(QLabel):
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
 
+    def text_area(self) -> QRect:
+        return self.contentsRect()
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        font, area = QFont(self.font()), self.contentsRect()
+        font, area = QFont(self.font()), self.text_area()
         share = area.width() / max(1, self.fontMetrics().horizontalAdvance(self.text()))
         if share < 1:
             font.setPointSizeF(font.pointSizeF() * max(self._least, share * 0.96))
@@ -75,6 +75,12 @@ def button(
     if on_click:
         result.clicked.connect(lambda: on_click())
     return result
+
+
+def show_running(start: QPushButton, running: bool, verb: str) -> None:
+    """The button that starts the microphone also stops it."""
+    start.setText(" Stop" if running else f" {verb}")
+    start.setIcon(icons.icon("stop" if running else "microphone", "white"))
 
 
 def menu_button(text: str, fill: Callable[[QMenu], object]) -> QPushButton:
@@ -111,11 +117,8 @@ def icon_button(icon: str, name: str, on_click: Callable[[], object] | None = No
     return result
 
 
-def choice(name: str, characters: int) -> QComboBox:
-    """A drop-down list whose width does not follow its longest entry."""
-    result = QComboBox(maxVisibleItems=16, minimumContentsLength=characters)
-    result.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+def progress_bar(name: str, steps: int = PROGRESS_STEPS) -> QProgressBar:
+    result = QProgressBar(maximum=steps, textVisible=False)
     result.setAccessibleName(name)
     return result
 
@@ -146,54 +149,6 @@ def table(name: str, headings: Sequence[str]) -> QTreeWidget:
     result.setAllColumnsShowFocus(True)
     result.header().setStretchLastSection(False)
     return result
-
-
-def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], margin: int, spacing: int) -> QBoxLayout:
-    box = QBoxLayout(direction)
-    box.setContentsMargins(margin, margin, margin, margin)
-    box.setSpacing(spacing)
-    for item in items:
-        if item is None:
-            box.addStretch(1)
-        elif isinstance(item, QLayout):
-            box.addLayout(item)
-        else:
-            box.addWidget(item)
-    return box
-
-
-def row(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, items, margin, spacing)
-
-
-def column(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, items, margin, spacing)
-
-
-def stretched(box: QBoxLayout, *shares: int) -> QBoxLayout:
-    """Gives each item its share of the spare room."""
-    for place, share in enumerate(shares):
-        box.setStretch(place, share)
-    return box
-
-
-def panel(layout: QLayout, role: str = "") -> QFrame:
-    frame = QFrame()
-    frame.setProperty("role", role)
-    frame.setLayout(layout)
-    return frame
-
-
-def centred(layout: QLayout, width: int) -> QBoxLayout:
-    """In the middle of the room, and at most `width` wide."""
-    middle = panel(column(None, layout, None))
-    middle.setMaximumWidth(width)
-    return stretched(row(None, middle, None, margin=16), 1, 100, 1)
-
-
-def card(layout: QLayout, margin: int = 14) -> QFrame:
-    layout.setContentsMargins(margin, margin, margin, margin)
-    return panel(layout, "card")
 
 
 def set_tone(widget: QWidget, tone: str) -> None:

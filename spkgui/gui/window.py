@@ -1,7 +1,8 @@
 """The main window: the toolbar, the list of pages, the banner and the status bar."""
 
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
+from importlib import import_module
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
@@ -10,12 +11,14 @@ from PySide6.QtWidgets import QButtonGroup, QMainWindow, QPushButton, QStackedWi
 from spkgui.gui.banner import Banner
 from spkgui.gui.commands import Commands
 from spkgui.gui.controller import Controller
-from spkgui.gui.pages.catalog import LISTED, build_page
-from spkgui.gui.pages.page import Page
+from spkgui.gui.layout import column, panel, row, stretched
+from spkgui.gui.pages.catalog import ENGINE_MODULES, LISTED, PAGES, build_page
+from spkgui.gui.pages.page import Page, dropped_paths
 from spkgui.gui.status_bar import StatusBar
+from spkgui.gui.steps import steps
 from spkgui.gui.theme import theme
 from spkgui.gui.toolbar import Toolbar
-from spkgui.gui.widgets import announce, button, column, panel, row, stretched
+from spkgui.gui.widgets import announce, button
 from spkgui.gui.wording import headline
 
 USUAL_SIZE, LEAST_SIZE = QSize(1280, 800), QSize(1000, 600)
@@ -37,6 +40,8 @@ class Window(QMainWindow):
         pages = stretched(column(self.toolbar, self.banner, self._stack, spacing=0), 0, 0, 1)
         self.setCentralWidget(panel(stretched(row(self._sidebar, pages, spacing=0), 0, 1)))
         self.setStatusBar(StatusBar(controller, self.commands.show_settings))
+        for part in (self.menuBar(), self._sidebar, self.toolbar, self.banner, self.statusBar()):
+            theme().dress(part)
         self.setAcceptDrops(True)
         self.setMinimumSize(LEAST_SIZE)  # set outright, so that no page can push the window off the screen
         self.setWindowTitle("spkgui")
@@ -48,6 +53,8 @@ class Window(QMainWindow):
         controller.answers.changed.connect(self._title_with_answer)
         controller.listening.changed.connect(self._title_with_speaker)
         theme().changed.connect(self._follow_theme)
+        theme().changed.connect(self._hold_still)
+        theme().settled.connect(self._paint_again)
         self._follow_theme()
         self.show_page(self.page_name)
 
@@ -55,11 +62,22 @@ class Window(QMainWindow):
     def page(self) -> Page:
         return self._pages[self.page_name]
 
+    @property
+    def busy(self) -> bool:
+        """Whether anything is still being computed or drawn."""
+        return self.controller.busy or steps().busy
+
+    def prepare_pages(self) -> None:
+        """Builds the other pages step by step, so that each opens at once. One that is wanted sooner is built then."""
+
+        def build(imported: object) -> None:
+            for name in PAGES:
+                steps().add(self, f"build {name}", partial(self._build, name))
+
+        self.controller.lab.submit(lambda job: list(map(import_module, ENGINE_MODULES)), build)
+
     def show_page(self, name: str) -> Page:
-        """Pages are built when first shown, which keeps the start quick."""
-        if name not in self._pages:
-            self._pages[name] = build_page(name, self.controller)
-            self._stack.addWidget(self._pages[name])
+        self._build(name)
         left, self.page_name = self.page_name, name
         self._listed_page = name if name in LISTED else self._listed_page
         self._page_buttons.button(LISTED.index(self._listed_page)).setChecked(True)
@@ -81,11 +99,11 @@ class Window(QMainWindow):
             self.controller.toggle_identify()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dropped_paths(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        paths = dropped_paths(event)
         libraries, folders = [p for p in paths if p.suffix == ".spkgui"], [p for p in paths if p.is_dir()]
         for library in libraries:
             self.controller.roster.merge(library)
@@ -105,6 +123,12 @@ class Window(QMainWindow):
             if not self.isFullScreen():
                 self.controller.preferences.geometry = self.saveGeometry()
             self.controller.close()
+
+    def _build(self, name: str) -> None:
+        if name not in self._pages:
+            page = self._pages[name] = build_page(name, self.controller)
+            self._stack.addWidget(page)
+            theme().dress(page)
 
     def _build_sidebar(self) -> QWidget:
         def entry(name: str, on_click: Callable[[], object]) -> QPushButton:
@@ -134,6 +158,13 @@ class Window(QMainWindow):
         for entry in self._sidebar.findChildren(QPushButton):
             entry.setText("" if projector else f" {entry.accessibleName()}")
             entry.setToolTip(entry.accessibleName() if projector else "")
+
+    def _hold_still(self) -> None:
+        """Or it would be seen half in one look and half in another."""
+        self.setUpdatesEnabled(False)
+
+    def _paint_again(self) -> None:
+        self.setUpdatesEnabled(True)
 
     def _title_with_answer(self) -> None:
         self._set_title(headline(self.controller.answers))

@@ -15,7 +15,6 @@ from engine.audio.demo import demo_stranger, demo_voices
 from engine.audio.files import read
 from engine.types import RATE
 from spkgui.gui.dialogs import accept_button
-from spkgui.gui.pages.reason_plots import ReasonPlots
 
 SOPRANO, BASS, ALTO = demo_voices()
 PATIENCE_S = 60
@@ -84,8 +83,7 @@ def wait_for(condition):
 def settle(window):
     """Until every job has ended, and those that followed from them, and the plots are drawn."""
     QApplication.processEvents()
-    plots = window.findChild(ReasonPlots)
-    wait_for(lambda: not window.controller.busy and not plots.drawing.isActive())
+    wait_for(lambda: not window.busy)
 
 
 def press(window, keys):

@@ -162,6 +162,7 @@ def test_guess_first_on_the_projector_hides_every_trace_of_the_answer(demo_windo
     window, page = demo_window, demo_window.page
     press(window, "F11")
     press(window, "Ctrl+G")
+    settle(window)
     assert window.isFullScreen() and page.card.answer.font().pointSize() == 72 and theme().look.axis_pt == 18
     assert identify(window, microphone, clip(BASS, 0), clip(BASS, 1))[0] == "Who was it?"
     assert not page.card.opinions.text() and page.plots.views["bars"].figure is None

@@ -52,6 +52,7 @@ def test_a_sweep_on_a_dropped_folder_is_shown_and_saved(window, tmp_path):
     for choice in (page.view.figure_choice, page.view.table_choice):
         for place in range(choice.count()):
             choice.setCurrentIndex(place)
+            settle(window)
             assert choice.currentText() in (page.view.figure_view.figure.title, page.view.table_view.accessibleName())
 
     push(page, "Copy command")

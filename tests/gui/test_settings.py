@@ -3,7 +3,8 @@ import threading
 
 from engine import downloads
 from spkgui import settings
-from spkgui.gui.theme import DARK, theme
+from spkgui.gui.looks import DARK
+from spkgui.gui.theme import theme
 from tests.gui.driving import SOPRANO, answer, click, settle, wait_for
 
 
@@ -56,11 +57,12 @@ def test_a_file_that_is_no_network_is_refused_by_name(demo_window, tmp_path):
     assert demo_window.controller.trainer.ready and demo_window.controller.trainer.network is None
 
 
-def test_the_theme_reaches_the_plots_and_is_remembered_until_a_reset(launch):
-    window = launch()
+def test_the_theme_reaches_the_plots_and_is_remembered_until_a_reset(launch, demo_window):
+    window = demo_window
     window.commands.show_settings()
     window.commands.settings.theme.setCurrentText("Dark")
     window.commands.settings.theme.activated.emit(2)
+    settle(window)
     assert window.page.plots.views["teo"].canvas.backgroundBrush().color().name() == DARK.surface
     window.close()
     theme().use("Light")

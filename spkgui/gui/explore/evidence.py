@@ -3,8 +3,8 @@
 from engine.explain.running_evidence import evidence_figure
 from spkgui.gui.controller import Controller
 from spkgui.gui.explore.tab import Tab
+from spkgui.gui.layout import column
 from spkgui.gui.plots.figure_view import FigureView
-from spkgui.gui.widgets import column
 
 
 class EvidenceTab(Tab):

@@ -7,8 +7,9 @@ from engine.explain.reasons import Reasons
 from engine.types import HOP_S
 from spkgui.gui.controller import Controller
 from spkgui.gui.explore.tab import Tab
+from spkgui.gui.layout import card, column, row, stretched
 from spkgui.gui.plots.figure_view import FigureView
-from spkgui.gui.widgets import button, card, column, label, row, slider, stretched
+from spkgui.gui.widgets import button, label, slider
 
 
 class FramesTab(Tab):
@@ -70,6 +71,6 @@ class FramesTab(Tab):
         self.summary.setText(result.summary)
         for key, view in self.views.items():
             if key in result.figures:
-                view.show_figure(result.figures[key])
+                view.show_figure_soon(result.figures[key])
             else:
                 view.show_message("Only frames of speech are matched.", "Nearest codewords")

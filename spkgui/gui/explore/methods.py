@@ -14,8 +14,9 @@ from engine.recognizer import Recognizer, train
 from spkgui.gui import icons
 from spkgui.gui.controller import Controller
 from spkgui.gui.explore.tab import Tab
+from spkgui.gui.layout import card, column, row, stretched
 from spkgui.gui.theme import theme
-from spkgui.gui.widgets import button, card, column, label, row, slider, stretched, table, tool_tip
+from spkgui.gui.widgets import button, label, slider, table, tool_tip
 from spkgui.gui.wording import outcome
 from spkgui.gui.worker import Job
 

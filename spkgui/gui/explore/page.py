@@ -1,6 +1,8 @@
 """The tabs of Explore."""
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from functools import partial
+
+from PySide6.QtWidgets import QTabWidget
 
 from spkgui.gui.controller import Controller
 from spkgui.gui.explore.evidence import EvidenceTab
@@ -9,8 +11,9 @@ from spkgui.gui.explore.methods import MethodsTab
 from spkgui.gui.explore.strictness import StrictnessTab
 from spkgui.gui.explore.tab import Tab
 from spkgui.gui.explore.training import TrainingTab
+from spkgui.gui.layout import column, panel
 from spkgui.gui.pages.page import Page
-from spkgui.gui.widgets import column
+from spkgui.gui.steps import steps
 
 TABS = {
     "All methods": MethodsTab,
@@ -25,11 +28,11 @@ class ExplorePage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._built: dict[str, Tab] = {}
+        self._holders = {name: column() for name in TABS}
         self.tabs = QTabWidget()
         for name in TABS:
-            holder = QWidget()
-            holder.setLayout(column())
-            self.tabs.addTab(holder, name)
+            self.tabs.addTab(panel(self._holders[name]), name)
+            steps().add(self, name, partial(self._build, name))
         self.tabs.currentChanged.connect(self.invalidate)
         self.setLayout(column(self.tabs, margin=12))
         controller.frame_wanted.connect(self._inspect)
@@ -38,14 +41,15 @@ class ExplorePage(Page):
         self.show_tab(list(TABS)[self.tabs.currentIndex()])
 
     def show_tab(self, name: str) -> Tab:
-        """Each is built when first shown."""
-        place = list(TABS).index(name)
-        if name not in self._built and (holder := self.tabs.widget(place)) and (layout := holder.layout()):
-            self._built[name] = TABS[name](self.controller)
-            layout.addWidget(self._built[name])
-            self._built[name].show()
-        self.tabs.setCurrentIndex(place)
+        self._build(name)
+        self.tabs.setCurrentIndex(list(TABS).index(name))
         return self._built[name]
+
+    def _build(self, name: str) -> None:
+        if name not in self._built:
+            self._built[name] = TABS[name](self.controller)
+            self._holders[name].addWidget(self._built[name])
+            self._built[name].show()
 
     def _inspect(self, time_s: float) -> None:
         frames = self.show_tab("Frames")

@@ -7,9 +7,10 @@ from engine.explain.strictness import Trials, held_out_trials, log_odds, probabi
 from engine.presets import PRESETS
 from spkgui.gui.controller import Controller
 from spkgui.gui.explore.tab import Tab
+from spkgui.gui.layout import card, column, row, stretched
 from spkgui.gui.plots.figure_view import FigureView
 from spkgui.gui.theme import theme
-from spkgui.gui.widgets import button, card, column, label, row, slider, stretched
+from spkgui.gui.widgets import button, label, slider
 
 _STEPS = 10  # of the slider, for each unit of log odds
 _STRICTEST = 92

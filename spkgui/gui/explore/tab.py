@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QLayout, QStackedWidget
 
 from engine.explain.reasons import Reasons
 from spkgui.gui.controller import Controller
+from spkgui.gui.layout import centred, column, panel, row
 from spkgui.gui.pages.page import Page
-from spkgui.gui.widgets import button, centred, column, label, panel, row
+from spkgui.gui.widgets import button, label
 from spkgui.gui.worker import Job
 
 

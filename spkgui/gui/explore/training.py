@@ -8,8 +8,10 @@ from engine.figure import Figure
 from engine.presets import PRESETS
 from spkgui.gui.controller import Controller
 from spkgui.gui.explore.tab import Tab
+from spkgui.gui.fields import Choice
+from spkgui.gui.layout import card, column, row, stretched
 from spkgui.gui.plots.figure_view import FigureView
-from spkgui.gui.widgets import button, card, choice, column, label, row, slider, stretched
+from spkgui.gui.widgets import button, label, slider
 
 _TRAINERS = ("nfvq", "fvq2", "fcm", "kmeans", "lbg")
 
@@ -18,7 +20,7 @@ class TrainingTab(Tab):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._steps: list[tuple[Figure, Figure]] = []
-        self.speaker, self.method = choice("Speaker", 14), choice("Method", 6)
+        self.speaker, self.method = Choice("Speaker", 14), Choice("Method", 6)
         self.method.addItems([name for name in _TRAINERS if name in PRESETS])
         for box in (self.speaker, self.method):
             box.activated.connect(self._train)

@@ -1,5 +1,6 @@
 """The Insides page."""
 
+from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import Qt
@@ -10,11 +11,13 @@ from engine.explain.insides import INSIDES
 from engine.figure import Figure
 from engine.words import shortened
 from spkgui.gui.controller import Controller
+from spkgui.gui.layout import column, row, scrolling, stretched
 from spkgui.gui.pages.page import Page
 from spkgui.gui.plots.figure_view import FigureView
-from spkgui.gui.recipe_editor.fields import scrolling
-from spkgui.gui.widgets import column, label, row, stretched
+from spkgui.gui.steps import steps
+from spkgui.gui.widgets import label
 
+_USUAL_FIGURES = 4
 _INSIDE = Qt.ItemDataRole.UserRole
 _FIGURE_LINES, _FIGURE_CHARACTERS = 17, 48  # the least room for one
 
@@ -38,6 +41,8 @@ class InsidesPage(Page):
         figures = stretched(column(self.subject, self._area), 0, 1)
         self.setLayout(stretched(row(self.topics, figures, margin=16, spacing=12), 0, 1))
         self.refresh_on(controller.trainer.changed, controller.answers.changed)
+        for count in range(1, _USUAL_FIGURES + 1):
+            steps().add(self, f"view {count}", partial(self._make_views, count))
 
     def refresh(self) -> None:
         controller = self.controller
@@ -84,17 +89,23 @@ class InsidesPage(Page):
 
     def _show(self, figures: list[Figure]) -> None:
         for view, figure in zip(self._views(len(figures)), figures, strict=True):
-            view.show_figure(figure)
+            view.show_figure_soon(figure)
 
     def _say(self, text: str) -> None:
         self._views(1)[0].show_message(text)
 
-    def _views(self, count: int) -> list[FigureView]:
+    def _make_views(self, count: int) -> None:
         while len(self.views) < count:
             self.views.append(view := FigureView())
             view.about.setChecked(True)
-        for spare in self.views[count:]:
-            spare.show_message("")  # or it would keep a voice that may be erased
+            view.hide()
+            self._grid.addWidget(view)
+
+    def _views(self, count: int) -> list[FigureView]:
+        self._make_views(count)
+        if count != self._shown:
+            for view in self.views:  # a spare one would keep a voice that may be erased
+                view.show_message("")
         self._shown = count
         self._lay_out()
         return self.views[:count]

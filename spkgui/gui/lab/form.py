@@ -12,10 +12,12 @@ from engine.lab.experiment import RANGES, Experiment
 from engine.lab.papers import PAPERS, paper_experiment
 from engine.lab.sweeps import Sweep, settings_of, spelt, suggested_values, worded
 from spkgui.gui.controller import Controller
+from spkgui.gui.fields import Choice, WholeNumber
 from spkgui.gui.lab.recipe_picker import RecipePicker
 from spkgui.gui.lab.speech_picker import SpeechPicker
-from spkgui.gui.recipe_editor.fields import Choice, WholeNumber, setting_help
-from spkgui.gui.widgets import column, icon_button, label, panel, refill_on_show, row
+from spkgui.gui.layout import column, panel, row
+from spkgui.gui.recipe_editor.setting_field import setting_help
+from spkgui.gui.widgets import icon_button, label, refill_on_show
 
 _MOST_SESSIONS = 30  # offered by name
 

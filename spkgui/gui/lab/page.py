@@ -1,10 +1,11 @@
 """The Lab page."""
 
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QProgressBar, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from engine.errors import EngineError
 from engine.lab.corpus import folder_corpus
@@ -13,40 +14,38 @@ from engine.lab.run import evaluate
 from spkgui.gui.controller import Controller
 from spkgui.gui.lab.form import ExperimentForm
 from spkgui.gui.lab.results_view import ResultsView
-from spkgui.gui.pages.page import Page
-from spkgui.gui.recipe_editor.fields import scrolling
+from spkgui.gui.layout import card, column, row, scrolling, stretched
+from spkgui.gui.pages.page import Page, dropped_paths
+from spkgui.gui.steps import steps
 from spkgui.gui.theme import theme
-from spkgui.gui.widgets import announce, button, card, column, label, row, stretched
+from spkgui.gui.widgets import PROGRESS_STEPS, announce, button, label, progress_bar
 from spkgui.gui.worker import Job
 
 _INVITATION = (
     "Choose some speech and the recipes to compare, or a paper's own experiment, and press Run.\n"
     "No audio is ever used both to enrol and to test, and your enrolled speakers stay as they are."
 )
-_STEPS = 1000
 
 
 def _folder_in(event: QDropEvent) -> Path | None:
-    paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-    return next(filter(Path.is_dir, paths), None)
+    return next(filter(Path.is_dir, dropped_paths(event)), None)
 
 
 class LabPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.job: Job | None = None
-        self.form, self.view = ExperimentForm(controller), ResultsView(controller)
+        self._has_results = False
+        self.form = ExperimentForm(controller)
         self.run_button = button("Run", self.run, primary=True, large=True)
         self._heading, self._text = label(role="heading"), label(role="muted", wrap=True)
         for text in (self._heading, self._text):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._bar = QProgressBar(maximum=_STEPS)
-        self._bar.setAccessibleName("Progress of the experiment")
+        self._bar = progress_bar("Progress of the experiment")
         self._bar.setFixedWidth(320)
         self._waiting = card(column(None, self._heading, self._text, row(None, self._bar, None), None, spacing=12))
         self._stack = QStackedWidget()
         self._stack.addWidget(self._waiting)
-        self._stack.addWidget(self.view)
         (inset := column(self.form)).setContentsMargins(0, 0, 6, 0)
         self._area = scrolling(inset)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -59,9 +58,13 @@ class LabPage(Page):
         theme().changed.connect(self._fit)
         self.refresh_on(controller.roster.changed, controller.trainer.recipe_changed)
 
+    @cached_property
+    def view(self) -> ResultsView:
+        self._stack.addWidget(view := ResultsView(self.controller))
+        return view
+
     def refresh(self) -> None:
-        if not (self.form.speech.folder and self.form.speech.corpus):
-            self.form.speech.look()
+        self.form.speech.refresh()
         self.form.recipes.refresh()
 
     def run(self) -> None:
@@ -84,6 +87,7 @@ class LabPage(Page):
             return evaluate(folder_corpus(folder) if folder else corpus, experiment, job, network=network)
 
         self.job = self.controller.lab.submit(work, self._done, title="Running the experiment")
+        steps().add(self, "results", lambda: self.view.ensurePolished())  # while there is time
         self._arrange()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -97,6 +101,7 @@ class LabPage(Page):
             event.acceptProposedAction()
 
     def _done(self, results: Results) -> None:
+        self._has_results = True
         self.view.show_results(results)
         announce(self, f"The experiment has finished: {results.summary}.")
 
@@ -108,8 +113,8 @@ class LabPage(Page):
         job = self.job if self.job and self.job.active else None
         self.run_button.setText("Cancel" if job else "Run")
         self.run_button.setEnabled(bool(job or self.form.speech.corpus))
-        self._stack.setCurrentWidget(self.view if self.view.results and not job else self._waiting)
+        self._stack.setCurrentWidget(self.view if self._has_results and not job else self._waiting)
         self._heading.setText("Running the experiment" if job else "Which method works best?")
         self._text.setText((job.text or "Starting") if job else _INVITATION)
         self._bar.setVisible(job is not None)
-        self._bar.setValue(round(_STEPS * job.fraction) if job else 0)
+        self._bar.setValue(round(PROGRESS_STEPS * job.fraction) if job else 0)

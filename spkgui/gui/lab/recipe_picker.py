@@ -9,8 +9,9 @@ from engine.presets import PRESETS
 from engine.recipe import Recipe
 from spkgui.gui import dialogs
 from spkgui.gui.controller import Controller
+from spkgui.gui.layout import column, row
 from spkgui.gui.recipe_editor.dialog import RECIPE_FILES
-from spkgui.gui.widgets import button, column, label, menu_text, row, tool_tip
+from spkgui.gui.widgets import button, label, menu_text, tool_tip
 
 _AT_FIRST = ("default", "nfvq")
 

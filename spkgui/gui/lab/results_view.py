@@ -12,10 +12,11 @@ from engine.lab.results import Results
 from engine.words import shortened
 from spkgui.gui import dialogs
 from spkgui.gui.controller import Controller
-from spkgui.gui.lab.table_view import TableView
+from spkgui.gui.fields import Choice
+from spkgui.gui.layout import column, panel, row, stretched
 from spkgui.gui.plots.figure_view import FigureView
-from spkgui.gui.recipe_editor.fields import Choice
-from spkgui.gui.widgets import FittedLabel, button, column, label, panel, row, set_tone, stretched, tool_tip
+from spkgui.gui.table_view import TableView
+from spkgui.gui.widgets import FittedLabel, button, label, set_tone, tool_tip
 
 _NOTES_SHOWN = 2
 
@@ -27,12 +28,11 @@ class ResultsView(QWidget):
         self.results: Results | None = None
         self.summary, self.notes = FittedLabel(role="title"), label(wrap=True)
         set_tone(self.notes, "warning")
-        self.figure_choice, self.table_choice = Choice("Figure"), Choice("Table")
+        self.figure_choice, self.table_choice = Choice("Figure", 18), Choice("Table", 18)
         self.figure_view, self.table_view = FigureView(), TableView()
         self.figure_view.about.setChecked(True)
         self._table_caption = label(role="small", wrap=True)
         for choice, show in ((self.figure_choice, self._show_figure), (self.table_choice, self._show_table)):
-            choice.setMinimumContentsLength(18)
             choice.currentIndexChanged.connect(show)
         actions = (
             button("Copy command", self.copy_command),
@@ -88,7 +88,7 @@ class ResultsView(QWidget):
 
     def _show_figure(self) -> None:
         if self.results and self.figure_choice.count():
-            self.figure_view.show_figure(self.results.figures[self.figure_choice.currentData()])
+            self.figure_view.show_figure_soon(self.results.figures[self.figure_choice.currentData()])
 
     def _show_table(self) -> None:
         if self.results:

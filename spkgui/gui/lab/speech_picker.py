@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 import resources
 from engine.lab.corpus import Corpus, folder_corpus, library_corpus
 from spkgui.gui import dialogs
 from spkgui.gui.controller import Controller
-from spkgui.gui.recipe_editor.fields import Choice
-from spkgui.gui.widgets import button, column, label, row, set_tone, stretched
+from spkgui.gui.fields import Choice
+from spkgui.gui.layout import column, row, stretched
+from spkgui.gui.widgets import button, label, set_tone
 
 
 class SpeechPicker(QWidget):
@@ -20,10 +21,10 @@ class SpeechPicker(QWidget):
         super().__init__()
         self._controller = controller
         self.corpus: Corpus | None = None
+        self._chosen = False
         self.choice = Choice("Speech")
         self.choice.offer({"Enrolled speakers": "", "Demo voices (synthetic)": str(resources.DEMO)})
-        self.choice.setCurrentIndex(0 if len(controller.roster.voices) > 1 else 1)
-        self.choice.currentIndexChanged.connect(self.look)
+        self.choice.currentIndexChanged.connect(self._choose)
         self.found = label(role="small", wrap=True)
         folder = button("Folder…", lambda: dialogs.ask_folder(self, "Choose a folder of speech", self.use_folder))
         folder.setToolTip("A subfolder for each speaker; train and test folders; or TIMIT, LibriSpeech or KING")
@@ -38,9 +39,21 @@ class SpeechPicker(QWidget):
         if self.choice.findData(str(folder)) < 0:
             self.choice.addItem(folder.name or str(folder), str(folder))
         self.choice.setCurrentIndex(self.choice.findData(str(folder)))
-        self.look()
+        self._choose()
 
-    def look(self) -> None:
+    def refresh(self) -> None:
+        """Until the user chooses, it is the enrolled speakers, or the demo voices while those are too few."""
+        if not self._chosen:
+            with QSignalBlocker(self.choice):
+                self.choice.setCurrentIndex(0 if len(self._controller.roster.voices) > 1 else 1)
+        if not (self._chosen and self.folder and self.corpus):
+            self._look()
+
+    def _choose(self) -> None:
+        self._chosen = True
+        self._look()
+
+    def _look(self) -> None:
         """Lists the recordings of what is chosen."""
         explainer, roster = self._controller.explainer, self._controller.roster
         explainer.cancel("corpus")

@@ -6,27 +6,17 @@ from itertools import cycle
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QMenu, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy
 
 from engine.audio.demo import demo_stranger, demo_voices
 from engine.words import counted, shortened
-from spkgui.gui import dialogs, icons
+from spkgui.gui import dialogs
 from spkgui.gui.controller import Controller
+from spkgui.gui.headline import Headline
+from spkgui.gui.layout import column, panel, row, stretched
 from spkgui.gui.speaker_menu import add_speakers
 from spkgui.gui.theme import theme
-from spkgui.gui.widgets import (
-    FittedLabel,
-    add_entry,
-    button,
-    column,
-    label,
-    menu_button,
-    panel,
-    row,
-    set_tone,
-    stretched,
-    tool_tip,
-)
+from spkgui.gui.widgets import FittedLabel, add_entry, button, label, menu_button, show_running, tool_tip
 from spkgui.gui.wording import explanation, headline
 
 _TONES = {"known": "", "unknown": "warning", "unsure": "warning", "no_speech": "muted"}
@@ -37,9 +27,8 @@ class AnswerCard(QFrame):
         super().__init__()
         self._controller, answers = controller, controller.answers
         self.setProperty("role", "card")
-        self._dot, self.answer = QLabel(), FittedLabel(role="answer", least=0.5)
+        self.answer = Headline()
         self.detail, self.opinions = label(role="lead", wrap=True), FittedLabel(role="small")
-        self.answer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.opinions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.identify = button("Identify", controller.toggle_identify, primary=True, icon="microphone", large=True)
         self.identify.setToolTip("Listen until it is sure who is speaking (Space or Ctrl+I)")
@@ -52,7 +41,7 @@ class AnswerCard(QFrame):
         self.correct.setToolTip("Add this utterance to the takes of the person who really spoke")
         self.reveal = button("Reveal", answers.reveal, primary=True)
         self._scores = panel(row(*(_tally(side) for side in ("Audience", "spkgui"))))
-        words = column(stretched(row(self._dot, self.answer), 0, 1), self.detail, None, spacing=0)
+        words = column(self.answer, self.detail, None, spacing=0)
         asking = column(self.identify, row(self._file, self.verify, self.demo, spacing=6), None, spacing=6)
         after = stretched(row(self.opinions, self._scores, self.reveal, self.play, self.correct, spacing=6), 1)
         layout = column(stretched(row(words, asking, spacing=20), 1), after, spacing=4)
@@ -67,16 +56,12 @@ class AnswerCard(QFrame):
         shown = last if last and not answers.hidden else None
         name = shown.analysis.verdict.name if shown else None
         text, detail, tone = self._words()
-        self.answer.setText(text)
+        self.answer.say(text, tone, roster.colour(name) if name else "")
         self.detail.setText(shortened(detail, 260))
-        set_tone(self.answer, tone)
-        self._dot.setPixmap(icons.dot(roster.colour(name)).pixmap(self.answer.sizeHint().height() * 2 // 3))
-        self._dot.setVisible(name is not None)
         opinions = shown.opinions() if shown else []
         self.opinions.setText("   ·   ".join(opinions))
         self.opinions.setToolTip("<br>".join(map(tool_tip, opinions)))
-        self.identify.setText(" Stop" if answers.listening else " Identify")
-        self.identify.setIcon(icons.icon("stop" if answers.listening else "microphone", "white"))
+        show_running(self.identify, answers.listening, "Identify")
         self.demo.setVisible(roster.has_demo)
         for part in (self._file, self.verify):
             part.setVisible(not theme().look.projector)

@@ -1,4 +1,4 @@
-"""The pages by name. Each is imported when it is first shown."""
+"""The pages by name. Each is imported when it is first built."""
 
 from importlib import import_module
 
@@ -7,7 +7,7 @@ from spkgui.gui.pages.page import Page
 
 LISTED = ("Identify", "Speakers", "Listen", "Explore", "Insides", "Lab")
 
-_PAGES = {
+PAGES = {
     "Identify": ("pages.identify", "IdentifyPage"),
     "Speakers": ("pages.speakers", "SpeakersPage"),
     "Listen": ("pages.listen", "ListenPage"),
@@ -17,8 +17,10 @@ _PAGES = {
     "Enrol": ("pages.enrol", "EnrolPage"),
     "Room check": ("pages.room_check", "RoomCheckPage"),
 }
+# What those pages need of the engine, beyond what the start does.
+ENGINE_MODULES = ("engine.explain.insides", "engine.lab.papers", "engine.lab.report", "engine.lab.run")
 
 
 def build_page(name: str, controller: Controller) -> Page:
-    module, kind = _PAGES[name]
+    module, kind = PAGES[name]
     return getattr(import_module(f"spkgui.gui.{module}"), kind)(controller)

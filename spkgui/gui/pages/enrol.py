@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QProgressBar, QSizePolicy
+from PySide6.QtWidgets import QLineEdit
 
 from engine.library.names import MAX_NAME
 from engine.live.takes import GOOD_ENROLMENT_S
@@ -13,11 +13,13 @@ from engine.types import HOP_S
 from spkgui.gui import dialogs
 from spkgui.gui.controller import Controller
 from spkgui.gui.guest_switch import guest_switch
+from spkgui.gui.headline import Headline
+from spkgui.gui.layout import card, centred, column, panel, row
 from spkgui.gui.pages.page import Page
 from spkgui.gui.plots.figure_view import FigureView
 from spkgui.gui.plots.live import LivePlots
 from spkgui.gui.theme import theme
-from spkgui.gui.widgets import FittedLabel, announce, button, card, centred, column, label, panel, row, set_tone
+from spkgui.gui.widgets import announce, button, label, progress_bar, set_tone
 
 # Any words will do. These have most of the sounds of English, and take about fifteen seconds.
 PASSAGES = (
@@ -39,8 +41,7 @@ class EnrolPage(Page):
         super().__init__(controller)
         self._enrolment = enrolment = controller.enrolment
         self._phase = ""
-        self.step, self.prompt = label(role="lead", wrap=True), FittedLabel(role="answer", least=0.4)
-        self.prompt.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.step, self.prompt = label(role="lead", wrap=True), Headline()
         self.name = QLineEdit(maxLength=MAX_NAME, placeholderText="Name")
         self.name.setProperty("large", True)
         self.name.setAccessibleName("Name of the speaker to enrol")
@@ -49,8 +50,7 @@ class EnrolPage(Page):
         self.guest = guest_switch(controller.roster)
         self._naming = panel(column(self.name, self.guest))
         self.passage, self.status = label(role="reading", wrap=True), label(role="lead", wrap=True)
-        self.meter = QProgressBar(maximum=round(10 * GOOD_ENROLMENT_S), textVisible=False)
-        self.meter.setAccessibleName("Speech collected")
+        self.meter = progress_bar("Speech collected", round(10 * GOOD_ENROLMENT_S))
         self._waveform = FigureView()
         self._waveform.setMinimumHeight(150)
         self._waveform.setMaximumHeight(190)

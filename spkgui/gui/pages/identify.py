@@ -4,41 +4,36 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from spkgui.gui.controller import Controller
+from spkgui.gui.layout import centred, column, panel, row, stretched
 from spkgui.gui.pages.answer_card import AnswerCard
-from spkgui.gui.pages.page import Page
 from spkgui.gui.pages.reason_plots import ReasonPlots
-from spkgui.gui.pages.welcome import Welcome
+from spkgui.gui.pages.voices_page import VoicesPage
 from spkgui.gui.theme import theme
-from spkgui.gui.widgets import button, centred, column, label, panel, row, stretched
+from spkgui.gui.widgets import button, label
 
 _BEFORE_AN_ANSWER = "The reasons for each answer will be drawn here. You can also drop an audio file."
 _WITHOUT_MICROPHONE = "Files and the demo voices work without a microphone."
 
 
-class IdentifyPage(Page):
+class IdentifyPage(VoicesPage):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.welcome, self.card, self.plots = Welcome(controller), AnswerCard(controller), ReasonPlots(controller)
+        self.card, self.plots = AnswerCard(controller), ReasonPlots(controller)
         self._hint = label(role="lead", wrap=True)
         self._enrol = button("Enrol another speaker", controller.enrolment.ask_name, icon="add")
         self._rescue = button("Try the demo voices", controller.try_demo, icon="play")
         self._waiting = self._build_waiting()
-        self._main = panel(stretched(column(self.card, self.plots, self._waiting, margin=12), 0, 1, 1))
-        self._blank = QWidget()  # while the library is being read
-        self._stack = QStackedWidget()
-        for part in (self._blank, self.welcome, self._main):
-            self._stack.addWidget(part)
-        self.setLayout(column(self._stack))
-        self.refresh_on(controller.answers.changed, controller.capture.changed, controller.roster.changed)
+        self.set_contents(stretched(column(self.card, self.plots, self._waiting, margin=12), 0, 1, 1))
+        self.refresh_on(controller.answers.changed, controller.capture.changed)
         controller.trainer.changed.connect(self.card.refresh)
         theme().changed.connect(self.card.refresh)
 
     def refresh(self) -> None:
-        roster, answers = self.controller.roster, self.controller.answers
-        self._stack.setCurrentWidget(self._main if roster.voices else self.welcome if roster.loaded else self._blank)
+        super().refresh()
+        answers = self.controller.answers
         plotted = answers.listening or answers.last is not None
         (self._waiting if plotted else self.plots).hide()
         (self.plots if plotted else self._waiting).show()

@@ -5,30 +5,25 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QMenu
 
 from engine.explain.timeline import timeline_figure
 from engine.live.turn_files import FORMS, write_turns
 from engine.words import counted
-from spkgui.gui import dialogs, icons
+from spkgui.gui import dialogs
 from spkgui.gui.controller import Controller
-from spkgui.gui.pages.page import Page
+from spkgui.gui.headline import Headline
+from spkgui.gui.layout import card, column, row, stretched
 from spkgui.gui.pages.talk_shares import TalkShares
-from spkgui.gui.pages.welcome import Welcome
+from spkgui.gui.pages.voices_page import VoicesPage
 from spkgui.gui.plots.figure_view import FigureView
 from spkgui.gui.state.listening import log_folder
 from spkgui.gui.widgets import (
-    FittedLabel,
     add_entry,
     button,
-    card,
-    column,
     label,
     menu_button,
-    panel,
-    row,
-    set_tone,
-    stretched,
+    show_running,
     switch,
     tool_tip,
 )
@@ -40,13 +35,12 @@ _TALKING_MS, _SILENT_MS = 200, 1000  # between redraws
 _FORM_NAMES = {"csv": "CSV", "rttm": "RTTM", "audacity": "Audacity labels"}
 
 
-class ListenPage(Page):
+class ListenPage(VoicesPage):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._listening = listening = controller.listening
         preferences = controller.preferences
-        self._dot, self.speaker = QLabel(), FittedLabel(role="answer", least=0.5)
-        self.speaker.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.speaker = Headline()
         self.detail = label(role="lead", wrap=True)
         self.start = button("Listen", controller.toggle_listen, primary=True, icon="microphone", large=True)
         self.start.setToolTip("Start or stop listening (Ctrl+L)")
@@ -61,26 +55,21 @@ class ListenPage(Page):
         self.timeline, self.shares = FigureView(), TalkShares(controller)
         self.timeline.canvas.box.setMouseEnabled(x=True, y=False)
         self.timeline.clicked.connect(self._click_lane)
-        words = column(stretched(row(self._dot, self.speaker), 0, 1), self.detail, None, spacing=0)
+        words = column(self.speaker, self.detail, None, spacing=0)
         asking = column(
             self.start, row(button("Open a file…", ask_file), self.demo, self.export, spacing=6), None, spacing=6
         )
         top = card(column(stretched(row(words, asking, spacing=20), 1), row(self.keep_log, self._logs, None)))
-        self._main = panel(stretched(column(top, stretched(row(self.timeline, self.shares), 5, 2), margin=12), 0, 1))
-        self._welcome, self._stack = Welcome(controller), QStackedWidget()
-        self._stack.addWidget(self._welcome)
-        self._stack.addWidget(self._main)
-        self.setLayout(column(self._stack))
+        self.set_contents(stretched(column(top, stretched(row(self.timeline, self.shares), 5, 2), margin=12), 0, 1))
         self._ticker = QTimer(self, singleShot=True)
         self._ticker.timeout.connect(self._draw)
         listening.changed.connect(self._follow)
-        self.refresh_on(controller.capture.changed, controller.roster.changed)
+        self.refresh_on(controller.capture.changed)
 
     def refresh(self) -> None:
         active, roster = self._listening.active, self.controller.roster
-        self._stack.setCurrentWidget(self._main if roster.voices else self._welcome)
-        self.start.setText(" Stop" if active else " Listen")
-        self.start.setIcon(icons.icon("stop" if active else "microphone", "white"))
+        super().refresh()
+        show_running(self.start, active, "Listen")
         self.demo.setVisible(roster.has_demo)
         self.keep_log.setEnabled(not active)
         self._logs.setVisible(log_folder().exists())
@@ -129,13 +118,8 @@ class ListenPage(Page):
             text, detail = counted(len(listening.talk_s.keys() - {"Unknown"}), "voice"), so_far
         else:
             text, detail = "Who speaks when?", "Follow a conversation for as long as you like. No sound is saved."
-        self.speaker.setText(text)
-        set_tone(self.speaker, "" if turn else "muted")
+        self.speaker.say(text, "" if turn else "muted", self.controller.roster.colour(turn.label) if turn else "")
         self.detail.setText(detail)
-        if turn:
-            side = self.speaker.sizeHint().height() * 2 // 3
-            self._dot.setPixmap(icons.dot(self.controller.roster.colour(turn.label)).pixmap(side))
-        self._dot.setVisible(turn is not None)
 
     def _click_lane(self, time_s: float, y: float) -> None:
         if self.timeline.figure and (name := dict(self.timeline.figure.y_ticks).get(round(y))):

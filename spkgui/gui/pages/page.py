@@ -3,11 +3,15 @@
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, SignalInstance
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QDropEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from spkgui.gui import dialogs
 from spkgui.gui.controller import Controller
+
+
+def dropped_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
 
 
 class Page(QWidget):

@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from engine.figure import Figure
 from spkgui.gui.controller import Controller
+from spkgui.gui.layout import column, row, stretched
 from spkgui.gui.plots.figure_view import FigureView
 from spkgui.gui.plots.live import LivePlots
 from spkgui.gui.theme import theme
-from spkgui.gui.widgets import column, row, stretched
 
 TITLES = {
     "waveform": "Waveform",
@@ -33,9 +32,6 @@ class ReasonPlots(QWidget):
         self.views = {key: FigureView() for key in TITLES}
         waveform, teo, memberships, scatter, bars = self.views.values()
         self.live = LivePlots(controller.capture, waveform, teo)
-        self._waiting: list[tuple[FigureView, Figure]] = []
-        self.drawing = QTimer(self, singleShot=True, interval=4)
-        self.drawing.timeout.connect(self._draw_next)
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("Plot")
         for text in _TABS:
@@ -73,17 +69,8 @@ class ReasonPlots(QWidget):
         for key, view in self.views.items():
             if key not in figures:
                 view.show_message(otherwise, TITLES[key])
-        self._waiting = [(self.views[key], figure) for key, figure in figures.items()]
-        self.drawing.start()
-
-    def _draw_next(self) -> None:
-        """One plot at a time, so that the answer comes first and the window never stalls."""
-        if self._waiting:
-            view, figure = self._waiting.pop(0)
-            if view.figure is not figure:
-                view.show_figure(figure)
-        if self._waiting:
-            self.drawing.start()
+        for key, figure in figures.items():
+            self.views[key].show_figure_soon(figure)
 
     def _show_glance(self) -> None:
         answers = self._controller.answers

@@ -2,18 +2,19 @@
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy
 
 from engine.errors import MicrophoneError
 from engine.explain.room import QUIET_S, SPEECH_S, RoomReport, check_room
 from engine.live.takes import record
 from engine.types import Source
 from spkgui.gui.controller import Controller
+from spkgui.gui.headline import Headline
+from spkgui.gui.layout import centred, column, row
 from spkgui.gui.pages.page import Page
 from spkgui.gui.plots.figure_view import FigureView
 from spkgui.gui.plots.live import LivePlots
 from spkgui.gui.theme import theme
-from spkgui.gui.widgets import FittedLabel, announce, button, centred, column, label, row, set_tone
+from spkgui.gui.widgets import announce, button, label
 from spkgui.gui.worker import Job
 
 _LONGEST_S = 14
@@ -23,8 +24,7 @@ class RoomCheckPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._report: RoomReport | None = None
-        self.headline, self.advice = FittedLabel(role="answer", least=0.4), label(role="reading", wrap=True)
-        self.headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.headline, self.advice = Headline(), label(role="reading", wrap=True)
         self.levels, self._waveform = label(role="lead", wrap=True), FigureView()
         self._waveform.setFixedHeight(190)
         self._live = LivePlots(controller.capture, self._waveform)
@@ -64,8 +64,7 @@ class RoomCheckPage(Page):
             report = report or RoomReport(False, "Cancelled", "The check takes about six seconds.")
         if report.headline != self.headline.text():
             announce(self, f"{report.headline}. {report.advice}")
-        self.headline.setText(report.headline)
-        set_tone(self.headline, "" if running else "good" if report.ready else "warning")
+        self.headline.say(report.headline, "" if running else "good" if report.ready else "warning")
         self._close.setText("Done" if report.ready else "Close")
         self.advice.setText(report.advice)
         self.levels.setText(report.levels)

@@ -5,16 +5,18 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QLabel, QListWidget, QSizePolicy, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from engine.explain.signal import take_figure
 from engine.live.takes import GOOD_ENROLMENT_S
 from engine.types import Recording
 from engine.words import counted
-from spkgui.gui import dialogs, icons
+from spkgui.gui import dialogs
 from spkgui.gui.controller import Controller
+from spkgui.gui.headline import Headline
+from spkgui.gui.layout import card, column, row, stretched
 from spkgui.gui.plots.figure_view import FigureView
-from spkgui.gui.widgets import FittedLabel, button, card, column, label, row, stretched
+from spkgui.gui.widgets import button, label
 
 
 class SpeakerCard(QWidget):
@@ -23,8 +25,7 @@ class SpeakerCard(QWidget):
         self._controller = controller
         self.name = ""
         self._recordings: Sequence[Recording] = ()
-        self._dot, self.heading, self.summary = QLabel(), FittedLabel(role="heading"), label(role="muted", wrap=True)
-        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.heading, self.summary = Headline("heading"), label(role="muted", wrap=True)
         self.takes, self.waveform = QListWidget(), FigureView()
         self.takes.setProperty("role", "list")
         self.takes.setAccessibleName("Takes")
@@ -41,7 +42,7 @@ class SpeakerCard(QWidget):
         QShortcut(
             QKeySequence.StandardKey.Delete, self.takes, self._delete_take, context=Qt.ShortcutContext.WidgetShortcut
         )
-        top = stretched(row(self._dot, self.heading, self.rename, self.remove, self.erase), 0, 1)
+        top = stretched(row(self.heading, self.rename, self.remove, self.erase), 1)
         actions = row(self.record, self.add_files, None, self.play, self.remove_take)
         self.setLayout(stretched(column(card(column(top, self.summary, self.takes, actions)), self.waveform), 3, 2))
 
@@ -57,8 +58,7 @@ class SpeakerCard(QWidget):
             summary += f"Add more: about {GOOD_ENROLMENT_S:.0f} s of speech works best."
         elif len(self._recordings) == 1:
             summary += "A take from another day or room makes mistakes rarer."
-        self._dot.setPixmap(icons.dot(roster.colour(name)).pixmap(24))
-        self.heading.setText(name or "Nobody has that name")
+        self.heading.say(name or "Nobody has that name", colour=roster.colour(name) if name else "")
         self.summary.setText(summary if name else "")
         self.takes.clear()
         for number, take in enumerate(self._recordings, 1):

@@ -6,16 +6,16 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QLineEdit, QListView, QStackedWidget
+from PySide6.QtWidgets import QLineEdit, QListView
 
 from spkgui.gui import dialogs, icons
 from spkgui.gui.controller import Controller
-from spkgui.gui.pages.page import Page
+from spkgui.gui.layout import column, panel, row, stretched
 from spkgui.gui.pages.speaker_card import SpeakerCard
-from spkgui.gui.pages.welcome import Welcome
+from spkgui.gui.pages.voices_page import VoicesPage
 from spkgui.gui.roll_call import ask_class_list
 from spkgui.gui.state.roster import Roster
-from spkgui.gui.widgets import button, column, panel, row, stretched, tool_tip
+from spkgui.gui.widgets import button, tool_tip
 
 _ROOT = QModelIndex()
 
@@ -44,7 +44,7 @@ class Names(QAbstractListModel):
         return tool_tip(name) if role == Qt.ItemDataRole.ToolTipRole else None
 
 
-class SpeakersPage(Page):
+class SpeakersPage(VoicesPage):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.card, self._names = SpeakerCard(controller), Names(controller.roster)
@@ -68,20 +68,12 @@ class SpeakersPage(Page):
         folder.setToolTip("Enrol a folder that has a subfolder for each speaker")
         left = panel(column(enrol, row(roll_call, folder), self.search, self.list))
         left.setMinimumWidth(260)
-        self._welcome, self._main = (
-            Welcome(controller),
-            panel(stretched(row(left, self.card, margin=12, spacing=12), 1, 3)),
-        )
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self._welcome)
-        self._stack.addWidget(self._main)
-        self.setLayout(column(self._stack))
-        self.refresh_on(controller.roster.changed)
+        self.set_contents(stretched(row(left, self.card, margin=12, spacing=12), 1, 3))
 
     def refresh(self) -> None:
         """Turns to whoever is new or newly named, and otherwise stays where it was."""
         voices, place = self.controller.roster.voices, self.list.currentIndex().row()
-        self._stack.setCurrentWidget(self._main if voices else self._welcome)
+        super().refresh()
         wanted = [*(name for name in voices if name not in self._known), self.card.name]
         self._known = set(voices)
         self._names.show(self.search.text())

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem, QWidget
 
 from spkgui.gui import dialogs, icons
 from spkgui.gui.controller import Controller
-from spkgui.gui.widgets import button, column, label, row, table
+from spkgui.gui.layout import column, row
+from spkgui.gui.widgets import button, label, table
 from spkgui.gui.wording import clock
 
 _MOST_ROWS = 60

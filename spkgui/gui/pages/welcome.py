@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from spkgui.gui import icons
 from spkgui.gui.controller import Controller
+from spkgui.gui.layout import card, centred, column, row
 from spkgui.gui.network_panel import OFFER, NetworkPanel
-from spkgui.gui.widgets import button, card, centred, column, label, row
+from spkgui.gui.widgets import button, label
 
 
 class Welcome(QWidget):

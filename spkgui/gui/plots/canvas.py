@@ -12,7 +12,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPen
 
 from engine.figure import Figure, Image, Note, Series, colour_of
 from engine.words import shortened
-from spkgui.gui.theme import Look
+from spkgui.gui.looks import Look
+from spkgui.gui.plots.notes import NotesItem
 
 # Longer curves are drawn as separate thin strokes, and then without antialiasing: each is many times faster.
 _JOINED_POINTS, _SMOOTH_POINTS = 150, 1000
@@ -86,8 +87,8 @@ class Canvas(pg.GraphicsView):
         bars = [series for series in figure.series if series.style == "bars"]
         for series, colour in zip(figure.series, series_colours(figure), strict=True):
             self._draw_series(series, colour, bars)
-        for note in figure.notes:
-            self._draw_note(note, figure)
+        if figure.notes:
+            self._draw_notes(figure)
         for kind, items in self._pool.items():
             for place, item in enumerate(items):
                 item.setVisible(place < self._used[kind])
@@ -191,13 +192,17 @@ class Canvas(pg.GraphicsView):
             ends = np.column_stack([series.low, series.high]).ravel()
             self._curve(x.repeat(2), ends, self.look.text if series.style == "bars" else colour, connect="pairs")
 
-    def _draw_note(self, note: Note, figure: Figure) -> None:
-        item = self._item("notes", pg.TextItem, 1000)
-        item.setText(note.text, self.look.surface if _on_deep_shade(note, figure.image) else self.look.text)
-        item.setFont(self._font)
+    def _draw_notes(self, figure: Figure) -> None:
+        image, look = figure.image, self.look
+        middle = sum(image_levels(image)) / 2 if image else 0
+
+        def colour(note: Note) -> str:
+            shade = image_value(image, note.x, note.y) if image else None
+            return look.surface if shade is not None and shade > middle else look.text
+
         beside_rows = any(series.style == "rows" for series in figure.series)
-        item.setAnchor((0 if beside_rows else 0.5, 0.5))
-        item.setPos(note.x, note.y)
+        notes = [(note, colour(note)) for note in figure.notes]
+        self._item("notes", NotesItem, 1000).set_notes(notes, self._font, beside_rows)
 
 
 def _beside_each_other(series: Series, bars: Sequence[Series]) -> tuple[np.ndarray, float]:
@@ -216,8 +221,3 @@ def image_value(image: Image, x: float, y: float) -> float | None:
     if not image.values.size or not all(0 <= share < 1 for share in shares):
         return None
     return float(image.values[tuple(int(share * n) for share, n in zip(shares, image.values.shape, strict=True))])
-
-
-def _on_deep_shade(note: Note, image: Image | None) -> bool:
-    value = image_value(image, note.x, note.y) if image else None
-    return image is not None and value is not None and value > sum(image_levels(image)) / 2

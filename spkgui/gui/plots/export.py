@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from engine.figure import Figure
 from engine.live.turn_files import csv_line
+from spkgui.gui.looks import LIGHT
 from spkgui.gui.plots.canvas import Canvas
 from spkgui.gui.plots.legend import legend
-from spkgui.gui.theme import LIGHT
 
 SIZE = QSize(760, 460)
 _MARGIN = 12

@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QTextDocumentFragment
+from PySide6.QtGui import QContextMenuEvent, QShowEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QSizePolicy
 
 from engine.figure import Figure
 from spkgui.gui import dialogs
+from spkgui.gui.layout import column, row, stretched
 from spkgui.gui.plots import export
 from spkgui.gui.plots.canvas import Canvas, image_value
 from spkgui.gui.plots.legend import legend
-from spkgui.gui.plots.table import show_table
+from spkgui.gui.steps import steps
 from spkgui.gui.theme import theme
-from spkgui.gui.widgets import FittedLabel, add_entry, column, icon_button, label, refill_on_show, row, stretched
+from spkgui.gui.widgets import FittedLabel, add_entry, icon_button, label, refill_on_show
 
 _SHORT_LEGEND = 36  # characters that fit beside the title
 
@@ -59,10 +60,11 @@ class FigureView(QFrame):
         self.setLayout(stretched(layout, 0, 0, 0, 1))
         self.canvas.scene().sigMouseMoved.connect(self._read_out)
         self.canvas.scene().sigMouseClicked.connect(self._click)
-        theme().changed.connect(self._restyle)
+        theme().changed.connect(self._follow_theme)
         self.show_message("")
 
     def show_figure(self, figure: Figure, keep_zoom: bool = False) -> None:
+        steps().drop(self, "draw")
         before, self.figure = self.figure, figure
         self.canvas.draw(figure, keep_zoom)
         if (
@@ -73,8 +75,13 @@ class FigureView(QFrame):
             self._name(figure.title, figure.caption)
             self._arrange()
 
+    def show_figure_soon(self, figure: Figure) -> None:
+        """For one of several, which would stall the window if they were drawn together."""
+        steps().add(self, "draw", lambda: None if figure is self.figure else self.show_figure(figure))
+
     def show_message(self, text: str, title: str = "") -> None:
         """In place of a figure."""
+        steps().drop(self, "draw")
         self.figure = None
         self.canvas.clear()
         self._set_legend("")
@@ -89,6 +96,9 @@ class FigureView(QFrame):
         encode = export.encoder(figure, form)
         window: Any = self.window()
         window.controller.save(path, lambda: path.write_bytes(encode()))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._restyle()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.figure:
@@ -124,7 +134,13 @@ class FigureView(QFrame):
             self._short_legend.setText(self._markup if short else "")
         return before != self._markup
 
+    def _follow_theme(self) -> None:
+        if self.isVisible():
+            steps().add(self, "restyle", self._restyle)
+
     def _restyle(self) -> None:
+        if self.canvas.look == theme().look:
+            return
         self.canvas.set_look(theme().look)
         if self.figure:
             self._set_legend(legend(self.figure, theme().look))
@@ -133,6 +149,8 @@ class FigureView(QFrame):
         self.menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
 
     def _fill_menu(self, menu: QMenu) -> None:
+        from spkgui.gui.plots.table import show_table  # it brings in the Lab, which the start can do without
+
         if (figure := self.figure) is None:
             return
         menu.addAction("Show as a &table", lambda: show_table(self, figure))

@@ -4,8 +4,8 @@ import html
 
 from engine.figure import Figure
 from engine.words import shortened
+from spkgui.gui.looks import Look
 from spkgui.gui.plots.canvas import image_levels, series_colours
-from spkgui.gui.theme import Look
 
 _SIGNS = {"line": "━", "dashed": "╍", "dots": "●", "marks": "◆", "bars": "■"}
 _MOST_ENTRIES = 14

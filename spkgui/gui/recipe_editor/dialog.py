@@ -18,11 +18,13 @@ from engine.presets import PRESETS
 from engine.recipe import MAX_BRANCHES, MAX_TRANSFORMS, Recipe
 from spkgui.gui import dialogs
 from spkgui.gui.controller import Controller
+from spkgui.gui.fields import Choice
+from spkgui.gui.layout import column, row, scrolling, stretched
 from spkgui.gui.recipe_editor.draft import Draft, StageData, new_stage
-from spkgui.gui.recipe_editor.fields import Choice, scrolling
 from spkgui.gui.recipe_editor.outcome import outcome
 from spkgui.gui.recipe_editor.stage_card import StageCard
-from spkgui.gui.widgets import FittedLabel, button, column, icon_button, label, menu_button, row, set_tone, stretched
+from spkgui.gui.theme import theme
+from spkgui.gui.widgets import FittedLabel, button, icon_button, label, menu_button, set_tone
 
 RECIPE_FILES = "Recipes (*.json);;All files (*)"
 TABS = ("Frames", "Features", "Transforms", "Model")
@@ -62,6 +64,7 @@ class RecipeEditor(QDialog):
         foot = row(self.status, button("Close", self.reject))
         parts = stretched(heading, 1), stretched(part, 1), self.tabs, self._area, self.everywhere, self.caution
         self.setLayout(stretched(column(*parts, stretched(foot, 1), margin=14, spacing=10), 0, 0, 0, 1))
+        theme().dress(self)
         # Narrow, and over the window's lists, so that the plots stay in sight.
         self.resize(70 * self.fontMetrics().horizontalAdvance("0"), 620)
         if parent:

@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from engine import catalog
 from engine.lab.sweeps import worded
+from spkgui.gui.fields import Choice
+from spkgui.gui.layout import column, row, stretched
 from spkgui.gui.recipe_editor.draft import StageData, change_method
-from spkgui.gui.recipe_editor.fields import Choice, setting_field, setting_help
-from spkgui.gui.widgets import column, label, row, stretched
+from spkgui.gui.recipe_editor.setting_field import setting_field, setting_help
+from spkgui.gui.widgets import label
 
 TITLES = {
     "selector": "Frames",

@@ -1,4 +1,4 @@
-"""A table of results, which Copy puts on the clipboard for a spreadsheet."""
+"""A table of numbers, which Copy puts on the clipboard for a spreadsheet."""
 
 import csv
 import io
