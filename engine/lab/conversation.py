@@ -13,9 +13,9 @@ from engine.lab.jobs import Bench
 from engine.lab.metrics import word_error_rate
 from engine.lab.results import Column, Table
 from engine.lab.shares import Clip, random_for
-from engine.lab.workers import Workers
 from engine.live.listen import Listener
 from engine.types import RATE, Progress
+from engine.workers import Workers
 
 _PAUSE = RATE // 2
 

@@ -17,13 +17,13 @@ from engine.lab.experiment import Experiment
 from engine.lab.jobs import NOBODY, TRIAL, Bench
 from engine.lab.results import Results
 from engine.lab.split import Fold, Split, split
-from engine.lab.workers import Workers
 from engine.methods.network import Network
 from engine.presets import PRESETS
 from engine.recipe import Recipe
 from engine.recognizer import runnable
 from engine.types import Branch, Progress, no_progress
 from engine.words import counted
+from engine.workers import Workers
 
 MAX_SCORES = 100_000_000  # of four bytes each
 _READING = 0.08  # of the progress bar

@@ -8,9 +8,9 @@ from engine.errors import EngineError
 from engine.lab.corpus import Corpus, Item
 from engine.lab.experiment import Experiment
 from engine.lab.shares import SHORTEST, Clip, Divider, Piece, Share, random_for
-from engine.lab.workers import Workers
 from engine.types import RATE, Progress, Recording
 from engine.words import counted
+from engine.workers import Workers
 
 MAX_HOURS = 6  # of speech held in memory, at 115 MB an hour
 _NAMED_IN_A_NOTE = 5

@@ -10,9 +10,9 @@ from engine.lab import split as splitting
 from engine.lab.copies import repeats
 from engine.lab.corpus import folder_corpus
 from engine.lab.experiment import Experiment
-from engine.lab.workers import Workers
 from engine.presets import PRESETS
 from engine.types import RATE
+from engine.workers import Workers
 from tests.media import clip, encode, likeness, write
 
 

@@ -112,4 +112,4 @@ class Workers:
                     idle.append(pipe)
                     yield numbers.pop(pipe), message
         except (EOFError, ConnectionError, MemoryError) as error:
-            raise EngineError("The experiment was stopped, perhaps for lack of memory. Try fewer speakers.") from error
+            raise EngineError("The work was stopped, perhaps for lack of memory. Try less at a time.") from error
