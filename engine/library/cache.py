@@ -1,6 +1,7 @@
 """What methods have learned, kept beside the recordings. Losing it costs only time."""
 
-import io
+import json
+import math
 import sqlite3
 import zlib
 from contextlib import suppress
@@ -22,8 +23,22 @@ def _checksum(packed: bytes) -> bytes:
     return zlib.crc32(packed).to_bytes(4)
 
 
+def _pack(arrays: Arrays) -> bytes:
+    """A line of JSON, and then the arrays' bytes. An npz file takes far longer to open than to read."""
+    listing = [(name, array.dtype.str, array.shape) for name, array in arrays.items()]
+    return b"".join([json.dumps(listing).encode(), b"\n", *(array.tobytes() for array in arrays.values())])
+
+
+def _unpack(packed: bytes) -> Arrays:
+    arrays, start = {}, packed.index(b"\n") + 1
+    for name, dtype, shape in json.loads(packed[:start]):
+        arrays[name] = np.frombuffer(packed, dtype, math.prod(shape), start).reshape(shape).copy()
+        start += arrays[name].nbytes
+    return arrays
+
+
 class StoredCache:
-    """An entry is a checksum and then an npz file."""
+    """An entry is a checksum and then the packed arrays."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -35,7 +50,7 @@ class StoredCache:
         with suppress(Exception):
             (entry,) = self._database.read(lambda sql: sql.execute(query, key.split("/")).fetchone())
             if entry[:4] == _checksum(packed := entry[4:]):
-                return dict(np.load(io.BytesIO(packed), allow_pickle=False))
+                return _unpack(packed)
         return None
 
     def update(self, entries: dict[str, Arrays]) -> None:
@@ -45,8 +60,7 @@ class StoredCache:
             if _removals(sql) != self._removals:
                 return
             for key, arrays in entries.items():
-                np.savez(file := io.BytesIO(), allow_pickle=False, **arrays)
-                entry = _checksum(packed := file.getvalue()) + packed
+                entry = _checksum(packed := _pack(arrays)) + packed
                 sql.execute("INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", (*key.split("/"), entry))
             sql.execute(
                 """DELETE FROM cache WHERE rowid IN (SELECT id FROM

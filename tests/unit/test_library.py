@@ -172,9 +172,17 @@ def test_a_damaged_cache_is_rebuilt(path, whole_page):
         assert (contents(library), library.damaged()) == (before, [])
 
 
-def test_a_pickle_in_the_cache_is_never_loaded(path, monkeypatch):
-    savez = np.savez
-    monkeypatch.setattr(np, "savez", lambda file, allow_pickle, **arrays: savez(file, **arrays))
+def test_arrays_of_any_shape_and_kind_come_back_from_the_cache(path):
+    table = np.arange(12).reshape(3, 4)
+    arrays = {"odd": table[0, :3] > 1, "turned": table.T, "one": np.array(0.5), "none": np.zeros((0, 3), "f4")}
+    with Library(path) as library:
+        library.cache.update({"slot/1": arrays})
+        for name, array in library.cache.get("slot/1").items():
+            np.testing.assert_array_equal(array, arrays.pop(name), strict=True)
+    assert not arrays
+
+
+def test_python_objects_in_the_cache_are_never_loaded(path):
     with Library(path) as library:
         library.cache.update({"slot/1": {"a": np.array([{}], object)}, "other/1": {"a": np.ones(1)}})
         assert library.cache.get("other/1") is not None
