@@ -63,6 +63,8 @@ def saved_every_way(folder, samples):
     channels = {"dead-left": (0, 1), "dead-right": (1, 0), "inverted": (1, -1), "third-of-six": (0, 0, 1, 0, 0, 0)}
     for name, gains in (channels | {"sixteen": (1, -1) * 8, "quiet": (0.01,)}).items():
         yield write(folder / f"{name}.wav", samples, gains=gains, subtype="PCM_24")
+    soundfile.write(path := folder / "spaced-microphones.wav", np.c_[samples, np.roll(samples, 16)], RATE)
+    yield path
     yield write(folder / "ten-planar-channels.ogg", samples, gains=(1,) * 10)
     yield write(folder / "lame.mp3", samples, 44100, (1, 1))
     yield encode(folder / "phone.m4a", samples, "ipod", "aac", 44100)

@@ -6,6 +6,13 @@ import soxr
 from engine.types import RATE, Samples
 
 _LOUDEST = 2.0**31  # some programs save integers as floats; anything beyond that, or NaN, is damage
+_FRAME_S = 0.02
+_MEMORY_S = 5.0  # people may move to a microphone each
+_SAME_SOUND = 0.9  # the cosine between two channels' curves of energy
+
+
+def _cosines(products: np.ndarray, row: int) -> np.ndarray:
+    return products[row] / np.maximum(np.sqrt(products.diagonal() * products[row, row]), 1e-300)
 
 
 class Converter:
@@ -13,6 +20,8 @@ class Converter:
 
     def __init__(self, rate: float, channels: int) -> None:
         self._covariance = np.zeros((channels, channels))
+        self._energy_products = np.zeros((channels, channels))
+        self._frame = round(_FRAME_S * rate)
         self._resampler = soxr.ResampleStream(rate, RATE, 1, dtype="float32") if rate != RATE else None
 
     def convert(self, block: np.ndarray, last: bool = False) -> Samples:
@@ -23,13 +32,21 @@ class Converter:
         return self._resampler.resample_chunk(mono, last=last) if self._resampler else mono
 
     def _mix(self, block: np.ndarray) -> np.ndarray:
-        """The mean of the channels, leaving out dead ones and turning inverted ones the right way up."""
+        """The mean of the channels, with inverted ones turned the right way up.
+
+        Dead ones are left out. So are those that only repeat the first: a phone's second microphone hears a voice
+        a moment later, and the sum of the two would cancel some of its frequencies.
+        """
         if block.shape[1] == 1 or not len(block):
             return np.ascontiguousarray(block[:, 0])
         centred = block - block.mean(axis=0, dtype=float)
         self._covariance += centred.T @ centred
+        energies = np.add.reduceat(np.square(centred), np.arange(0, len(block), self._frame))
+        self._energy_products *= 0.5 ** (len(energies) * _FRAME_S / _MEMORY_S)
+        self._energy_products += energies.T @ energies
         power = self._covariance.diagonal()
-        live = power >= 1e-3 * power.max()
         first = int(np.argmax(power >= 0.25 * power.max()))
-        inverted = self._covariance[first] < -0.3 * np.sqrt(power * power[first])
-        return block @ (np.where(inverted, -1, 1) * live / live.sum()).astype(np.float32)
+        heard = (power >= 1e-3 * power.max()) & (_cosines(self._energy_products, first) < _SAME_SOUND)
+        heard[first] = True
+        signs = np.where(_cosines(self._covariance, first) < -0.3, -1, 1)
+        return block @ (signs * heard / heard.sum()).astype(np.float32)
