@@ -17,7 +17,7 @@ TARGET = Path(__file__).parents[1] / "docs" / "screenshot.png"
 
 
 def finish(window: Window) -> None:
-    while window.controller.busy or window.page.plots.drawing.isActive():
+    while window.busy:
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     QApplication.processEvents()
 

@@ -25,16 +25,16 @@ def _name_columns(row: list[str]) -> list[int]:
 
 
 def _rows(text: str) -> list[list[str]]:
-    lines, rows = text.splitlines(), []
+    lines = text.splitlines()
     delimiter = max("\t;|,", key=lambda mark: sum(mark in line.strip() for line in lines))
-    for number, line in enumerate(lines, 1):
-        if line.count('"') % 2:
-            raise EngineError(f"Line {number} of the list has a quotation mark that is not closed.")
-        try:
-            row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        except csv.Error as error:
-            raise EngineError(f"Line {number} of the list cannot be read: {error}.") from error
-        rows.append([" ".join(cell.split()) for cell in row])
+    if text.count('"') % 2:
+        number = next(number for number, line in enumerate(lines, 1) if line.count('"') % 2)
+        raise EngineError(f"Line {number} of the list has a quotation mark that is not closed.")
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    try:
+        rows = [[" ".join(cell.split()) for cell in row] for row in reader]
+    except csv.Error as error:
+        raise EngineError(f"Line {reader.line_num} of the list cannot be read: {error}.") from error
     return [row for row in rows if any(row) and not row[0].startswith("sep=")]  # Excel's hint of the delimiter
 
 

@@ -19,31 +19,41 @@ _NOT_AUDIO = {
     *(".html", ".log", ".ini", ".db", ".zip", ".jpg", ".jpeg", ".png", ".gif", ".srt", ".vtt", ".rttm", ".lab"),
     *(".phn", ".wrd", ".textgrid", ".m3u", ".m3u8", ".cue", ".py", ".m", ".mat"),
 }
+_SYSTEM_FOLDERS = {"__macosx", "$recycle.bin", "system volume information", "lost+found", "@eadir"}
 
 
 def _hidden(name: str) -> bool:
-    return name.startswith((".", "__MACOSX"))
+    return name.startswith(".") or name.casefold() in _SYSTEM_FOLDERS
 
 
 def _may_be_audio(file: Path) -> bool:
+    """A broken link counts, so that it is reported. A pipe does not, since reading it would wait for ever."""
     suffix = file.suffix.lower()
-    return suffix not in _NOT_AUDIO and file.is_file() and (suffix in _AUDIO or is_audio(file))
-
-
-def files_in(folder: Path) -> list[Path]:
-    """All but the hidden ones, at any depth, in order of name."""
-    found = []
-    for parent, subfolders, names in os.walk(folder):
-        subfolders[:] = [name for name in subfolders if not _hidden(name)]
-        found += [Path(parent, name) for name in names if not _hidden(name)]
-        if len(found) > MAX_FILES:
-            raise EngineError(f"{folder} holds more than {MAX_FILES:,} files. Choose a smaller folder.")
-    return sorted(found)
+    if suffix in _AUDIO:
+        return os.path.isfile(file) or not os.path.exists(file)
+    return suffix not in _NOT_AUDIO and os.path.isfile(file) and is_audio(file)
 
 
 def audio_files(path: Path) -> list[Path]:
-    """A file itself, or the audio in a folder."""
-    return list(filter(_may_be_audio, files_in(path))) if os.path.isdir(path) else [path]
+    """A file itself, or the audio in a folder at any depth, in order of name.
+
+    A folder that cannot be opened is listed too, so that whoever reads the list reports it.
+    """
+    if not os.path.isdir(path):
+        return [path]
+    files: list[Path] = []
+    closed: list[Path] = []
+    entered = set(path.resolve().parents)  # links are followed, but never upwards or twice
+    for parent, subfolders, names in os.walk(path, onerror=lambda e: closed.append(Path(e.filename)), followlinks=True):
+        if (real := Path(parent).resolve()) in entered:
+            subfolders.clear()
+            continue
+        entered.add(real)
+        subfolders[:] = sorted(name for name in subfolders if not _hidden(name))
+        files += [Path(parent, name) for name in names if not _hidden(name)]
+        if len(files) > MAX_FILES:
+            raise EngineError(f"{path} holds more than {MAX_FILES:,} files. Choose a smaller folder.")
+    return sorted([*closed, *filter(_may_be_audio, files)])
 
 
 def speaker_folders(folder: Path) -> dict[str, list[Path]]:

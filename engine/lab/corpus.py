@@ -13,7 +13,6 @@ from engine.errors import EngineError
 from engine.types import Recording, Voices
 from engine.words import counted
 
-MAX_FILES = 300_000
 _FOR_TRAINING = re.compile(r"train|enrol", re.IGNORECASE)
 
 Place = tuple[str, str] | None  # a file's speaker and session; None leaves the file out
@@ -101,9 +100,7 @@ def folder_corpus(folder: Path) -> Corpus:
     if not folder.is_dir():
         raise EngineError(f"{folder} is not a folder.")
     folder = folder.resolve()
-    files = [file.relative_to(folder) for file in audio_files(folder)]
-    if len(files) > MAX_FILES:
-        raise EngineError(f"{folder} holds over {MAX_FILES:,} files. Choose a part of it.")
+    files = [file.relative_to(folder) for file in audio_files(folder) if file != folder]
     # An archive often unpacks into one folder inside another.
     while len({file.parts[0] for file in files}) == 1 and all(len(file.parts) > 2 for file in files):
         folder, files = folder / files[0].parts[0], [Path(*file.parts[1:]) for file in files]

@@ -1,6 +1,8 @@
 import os
 import socket
 import struct
+import tempfile
+from pathlib import Path
 
 import av
 import numpy as np
@@ -166,9 +168,23 @@ def test_two_people_on_a_channel_each_are_both_heard(tmp_path):
     assert likeness(samples[len(left) :], right) > 0.9
 
 
+@pytest.mark.parametrize("block", [256, 10**6])
+def test_two_microphones_a_hand_apart_do_not_cancel_each_other(block):
+    stereo, converter = np.c_[clip(), 0.8 * np.roll(clip(), 8)], Converter(RATE, 2)
+    mixed = np.concatenate([converter.convert(stereo[at : at + block]) for at in range(0, len(stereo), block)])
+    assert likeness(mixed, clip()) > 0.999
+
+
+def test_somebody_who_speaks_late_into_their_own_microphone_is_not_heard_only_through_the_other():
+    first, second, converter = clip(0), clip(1), Converter(RATE, 2)
+    for _ in range(50):
+        converter.convert(np.outer(first, [1, 0.15]))
+    assert converter.convert(np.outer(second, [0.15, 1])).std() > 0.5 * second.std()
+
+
 def test_folders_as_people_keep_them(tmp_path):
     kept = ["Zoë/A.WAV", "Zoë/day 2/b", "李明/c.recording"]
-    hidden = ["Zoë/._A.WAV", "Zoë/.trash/d.wav", ".git/e.wav", "__MACOSX/Zoë/f.wav"]
+    hidden = ["Zoë/._A.WAV", "Zoë/.trash/d.wav", ".git/e.wav", "__MACOSX/Zoë/f.wav", "$RECYCLE.BIN/S-1/g.wav"]
     for name in kept + hidden:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         write(tmp_path / name, clip()[:RATE], format="WAV")
@@ -183,6 +199,28 @@ def test_folders_as_people_keep_them(tmp_path):
     assert len(audio_files(tmp_path)) == 4
     with pytest.raises(EngineError, match="no subfolders with audio"):
         speaker_folders(tmp_path / "empty")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and permissions")
+def test_linked_folders_are_followed_and_what_cannot_be_reached_is_reported():
+    with tempfile.TemporaryDirectory() as name:
+        for folder in ("corpus/Ada", "chosen/Ben/locked"):
+            Path(name, folder).mkdir(parents=True)
+        write(Path(name, "corpus/Ada/a.wav"), clip()[:RATE])
+        (chosen := Path(name, "chosen")).joinpath("Ada").symlink_to("../corpus/Ada")
+        (chosen / "Ben/moved.wav").symlink_to("nowhere.wav")
+        (chosen / "Ben/locked").chmod(0)
+        Path(name).chmod(0o755)
+        user = os.geteuid()
+        os.seteuid(user or 65534)  # root may read anything
+        try:
+            linked, locked, moved = audio_files(chosen)
+            assert len(read(linked)) == RATE
+            for path, cause in ((locked, "Permission denied"), (moved, "No such file")):
+                with pytest.raises(EngineError, match=cause):
+                    read(path)
+        finally:
+            os.seteuid(user)
 
 
 def test_the_demo_is_small_whole_and_labelled_synthetic():

@@ -46,3 +46,7 @@ def test_a_file_is_utf8_or_the_cause_is_named(tmp_path):
 def test_too_many_names():
     with pytest.raises(EngineError, match="at most 1000"):
         parse_names("\n".join(f"Pupil {number}" for number in range(1001)))
+
+
+def test_a_cell_of_a_spreadsheet_may_hold_line_breaks():
+    assert parse_names('Name,Notes\r\nAda,"Late on Mondays.\r\nSits at the front"\r\nBen,\r\n') == ["Ada", "Ben"]
