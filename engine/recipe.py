@@ -1,12 +1,11 @@
 """A recipe names the method and settings of every stage. It is checked when built, and saved as JSON."""
 
 import json
-import tempfile
 from dataclasses import Field, dataclass
 from pathlib import Path
 from typing import Any
 
-from engine import catalog
+from engine import catalog, saving
 from engine.errors import EngineError
 from engine.methods.decision import Decision
 from engine.methods.encoder import Encoder
@@ -80,12 +79,7 @@ class Recipe:
         )
 
     def save(self, path: Path) -> None:
-        try:
-            with tempfile.TemporaryDirectory(prefix=".recipe-", dir=path.parent) as folder:
-                (draft := Path(folder, path.name)).write_text(self.to_json(), "utf-8", "replace")
-                draft.replace(path)  # so that a full disk cannot spoil the file that was there
-        except OSError as error:
-            raise EngineError(f"Cannot save {path}: {error.strerror}.") from error
+        saving.save(path, self.to_json().encode("utf-8", "replace"))
 
     @staticmethod
     def load(path: Path) -> "Recipe":

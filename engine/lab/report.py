@@ -11,6 +11,7 @@ from engine.lab.papers import PAPERS
 from engine.lab.results import Results, Table, slug
 from engine.lab.svg import svg
 from engine.live.turn_files import csv_line
+from engine.saving import save
 from engine.types import Progress, no_progress
 
 _FOLDED_FROM_ROWS = 40
@@ -93,9 +94,9 @@ def _parts(results: Results, progress: Progress) -> Iterator[str]:
 def _write(path: Path, content: bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
     except OSError as error:
         raise EngineError(f"Cannot save {path}: {error.strerror}.") from error
+    save(path, content)
 
 
 def write_report(results: Results, path: Path, progress: Progress = no_progress) -> None:

@@ -1,7 +1,7 @@
 """Moving speakers between machines. An exported file is itself a library, without a cache."""
 
+import os
 import sqlite3
-import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from engine.errors import EngineError
 from engine.library import rows
 from engine.library.names import alternatives, clean_name
 from engine.library.store import Library
+from engine.saving import draft_of
 from engine.types import Voices
 
 
@@ -51,15 +52,10 @@ def export_speakers(
         voices = {name: voices[name] for name in names}
     if not voices:
         raise EngineError("Nobody is enrolled, so there is nothing to export.")
-    try:
-        if path.exists() and not overwrite:
-            raise EngineError(f"{path} exists already. Choose another name.")
-        with tempfile.TemporaryDirectory(prefix=".export-", dir=path.parent) as folder:
-            with Library(draft := Path(folder, path.name)) as exported:
-                _copy(library, voices, exported)
-            draft.replace(path)
-    except OSError as error:
-        raise EngineError(f"Cannot save {path}: {error.strerror}.") from error
+    if os.path.exists(path) and not overwrite:
+        raise EngineError(f"{path} exists already. Choose another name.")
+    with draft_of(path) as draft, Library(draft) as exported:
+        _copy(library, voices, exported)
     return list(voices)
 
 
