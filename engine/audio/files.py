@@ -49,7 +49,7 @@ def _opened(path: Path) -> Iterator[tuple[Any, Any]]:
 
     try:
         with io.BufferedReader(_Nameless(path)) as file:
-            quirks = wav.quirks(file)
+            quirks = wav.quirks(file.peek(), path.stat().st_size)
             options = _OPTIONS | ({"ignore_length": "1"} if quirks.unfinished else {})
             with av.open(file, "r", container_options=options) as container:
                 if not container.streams.audio:

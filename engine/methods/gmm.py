@@ -10,7 +10,7 @@ from engine.errors import EngineError
 from engine.methods import background
 from engine.methods.compensation import SHIPPED_CMS, Compensation
 from engine.methods.mixture import Mixture, fit_mixture, log_likelihoods, moments
-from engine.methods.pooling import balanced, cells, evenly, frames_of
+from engine.methods.pooling import balanced, cells, evenly, frames_of, stacked
 from engine.types import Arrays, Branch, Match, Progress, Speech, param
 
 IMPOSTOR_CELLS = 32
@@ -35,7 +35,7 @@ class Gmm:
         }
 
     def combine(self, voiceprints: Sequence[Arrays], progress: Progress) -> Arrays:
-        return {"terms": np.stack([voiceprint["terms"] for voiceprint in voiceprints])}
+        return stacked(voiceprints)
 
     def score(self, learned: Arrays, speech: Speech) -> Match:
         return Match(log_likelihoods(learned["terms"], speech.vectors).mean(axis=1, dtype=float))
@@ -138,7 +138,7 @@ class GmmUbm:
 
     @staticmethod
     def stacked(ubms: Mixture, voiceprints: Sequence[Arrays]) -> Arrays:
-        return {key: np.stack([own[key] for own in voiceprints]) for key in voiceprints[0]} | {"ubms": ubms.terms}
+        return stacked(voiceprints) | {"ubms": ubms.terms}
 
     def score(self, learned: Arrays, speech: Speech) -> Match:
         own, general = (log_likelihoods(learned[key], speech.vectors).mean(axis=1) for key in ("terms", "ubms"))

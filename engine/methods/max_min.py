@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.methods.mixture import moments
-from engine.methods.pooling import cells, evenly, frames_of, standardise, standardiser
+from engine.methods.pooling import cells, evenly, frames_of, stacked, standardise, standardiser
 from engine.types import Arrays, Match, Progress, Speech, param
 
 
@@ -33,10 +33,10 @@ class MaxMin:
         return {"centres": means[filled], "widths": np.sqrt(variances[filled]), "deviations": scale[1]}
 
     def combine(self, voiceprints: Sequence[Arrays], progress: Progress) -> Arrays:
-        stacked = {key: np.stack([voiceprint[key] for voiceprint in voiceprints]) for key in voiceprints[0]}
+        everyone = stacked(voiceprints)
         # Wider sets fit any voice better, so the floor is the same for all.
-        floor = self.narrowest * stacked["deviations"].mean(axis=0)
-        return {"centres": stacked["centres"], "widths": np.maximum(stacked["widths"], floor)}
+        floor = self.narrowest * everyone["deviations"].mean(axis=0)
+        return {"centres": everyone["centres"], "widths": np.maximum(everyone["widths"], floor)}
 
     def score(self, learned: Arrays, speech: Speech) -> Match:
         speakers = zip(learned["centres"], learned["widths"], strict=True)

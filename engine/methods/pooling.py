@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.methods.codebook import KMeans, squared_distances
-from engine.types import Speech
+from engine.types import Arrays, Speech
 
 MOST_KEPT_FRAMES = 3000
 
@@ -24,6 +24,11 @@ def balanced(speakers: Sequence[np.ndarray], most: int) -> np.ndarray:
     """As many frames of each speaker as of any other, about `most` in all; shape (speakers, frames, dimensions)."""
     count = min(max(map(len, speakers)), max(most // len(speakers), 16))
     return np.stack([evenly(vectors, count) for vectors in speakers])
+
+
+def stacked(voiceprints: Sequence[Arrays]) -> Arrays:
+    """Each array, with the speakers along a new first axis."""
+    return {key: np.stack([voiceprint[key] for voiceprint in voiceprints]) for key in voiceprints[0]}
 
 
 def standardiser(vectors: np.ndarray) -> np.ndarray:

@@ -1,6 +1,5 @@
 """What every method must do, in a small recipe where it fits."""
 
-import io
 from dataclasses import replace
 from functools import cache
 
@@ -12,6 +11,7 @@ from engine.audio.demo import demo_voices
 from engine.audio.files import read
 from engine.dsp.voice import levelled
 from engine.errors import EngineError
+from engine.library import Library
 from engine.methods.codebook import KMeans
 from engine.methods.mel import Mfcc
 from engine.methods.selectors import Teo
@@ -54,18 +54,9 @@ def first_voice():
     return name, takes, demo()[1][name][0]
 
 
-class SavedCache(dict):
-    """Entries go through a file's bytes, as the library's do."""
-
-    def update(self, entries):
-        for key, arrays in entries.items():
-            np.savez(packed := io.BytesIO(), allow_pickle=False, **arrays)
-            self[key] = dict(np.load(io.BytesIO(packed.getvalue())))
-
-
 @cache
 def trained(method):
-    saved = SavedCache()
+    saved = Library(None).cache
     return train(recipe_with(method), demo()[0], saved, closed_set=True), saved
 
 
