@@ -44,7 +44,7 @@ def _calibrated(network: Network) -> Space:
         for number, speed in enumerate(SPEEDS):
             parts = _at_speed(spoken, speed)[: 8 * RATE].reshape(4, -1)
             heard = [everywhere(part, number)[place] for place, part in enumerate(parts)]
-            embeddings.append([network.embed(kaldi_filterbank(voice.levelled(samples))) for samples in heard])
+            embeddings.append([network.embed_samples(samples) for samples in heard])
     voices = np.array(embeddings)
     # Each part against the rest of its own voice, and against as much of every other voice.
     cosines = np.einsum("apd,bpd->abp", voices, unit(voices.sum(axis=1, keepdims=True) - voices))

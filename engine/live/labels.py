@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.dsp import voice
-from engine.dsp.spectrum import kaldi_filterbank
 from engine.live.segments import Segment
 from engine.live.strangers import KEPT_S, Strangers
 from engine.methods.encoder import Encoder
 from engine.methods.evidence import Evidence
 from engine.methods.network import built_in
 from engine.recognizer import Recognizer
-from engine.types import RATE, Samples, Verdict
+from engine.types import RATE, Verdict
 
 Label = str | int  # a name, or a stranger's number
 SOMEONE_NEW = 0
@@ -50,10 +49,7 @@ class Labeller:
         before, self.strangers.known = self.strangers.known, {}
         for number, stranger in before.items():
             if recognizer.analyse(stranger.samples[-5 * RATE :]).verdict.outcome != "known":
-                self.strangers.add(number, self._embed(stranger.samples[-5 * RATE :]), stranger.samples)
-
-    def _embed(self, samples: Samples) -> np.ndarray:
-        return self._network.place(kaldi_filterbank(voice.levelled(samples)))
+                self.strangers.add(number, self._network.place(stranger.samples[-5 * RATE :]), stranger.samples)
 
     def judge(self, segment: Segment) -> Judged:
         recognizer, levelled = self.recognizer, voice.levelled(segment.samples)
@@ -68,7 +64,7 @@ class Labeller:
 
     def same_voice(self, first: Judged, second: Judged) -> float:
         """The log likelihood ratio that two stretches are one person's."""
-        a, b = (self._embed(j.segment.samples) if j.embedding is None else j.embedding for j in (first, second))
+        a, b = (self._network.place(j.segment.samples) if j.embedding is None else j.embedding for j in (first, second))
         return float(np.polyval(self._network.space.line, a @ b))
 
     def likeliest(self, judged: Judged) -> tuple[Label, float]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.dsp import teo, voice
-from engine.dsp.spectrum import kaldi_filterbank
 from engine.methods.network import built_in
 from engine.types import HOP, RATE, Samples
 
@@ -121,7 +120,7 @@ class Segmenter:
         for index, cell in enumerate(self._cells[:count]):
             if cell.embedding is None:
                 around = np.concatenate([c.samples for c in self._cells[max(0, index - REACH) : index + REACH + 1]])
-                cell.embedding = built_in().place(kaldi_filterbank(voice.levelled(around)))
+                cell.embedding = built_in().place(around)
         return np.array([cell.embedding for cell in self._cells[:count]])
 
     def _finished(self, everything: bool) -> list[Segment]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from engine import saving
 from engine.errors import EngineError
 
 FORMS = {"rttm": ".rttm", "csv": ".csv", "audacity": ".txt"}
@@ -57,11 +58,8 @@ def turn_line(turn: Turn, form: str, recording: str = "microphone") -> str:
 
 def write_turns(path: Path, turns: Iterable[Turn], form: str) -> None:
     text = heading(form) + "".join(turn_line(turn, form, path.stem) for turn in turns)
-    try:
-        # Spreadsheets need the byte-order mark to read names in other scripts.
-        path.write_text(text, encoding="utf-8-sig" if form == "csv" else "utf-8")
-    except OSError as error:
-        raise EngineError(f"Cannot save {path}: {error.strerror}.") from error
+    # Spreadsheets need the byte-order mark to read names in other scripts.
+    saving.save(path, text.encode("utf-8-sig" if form == "csv" else "utf-8"))
 
 
 class TurnLog:

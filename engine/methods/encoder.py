@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.dsp import voice
-from engine.dsp.spectrum import kaldi_filterbank
-from engine.dsp.surroundings import everywhere
+from engine.dsp.surroundings import SURROUNDINGS, everywhere
 from engine.methods.network import Network, built_in, unit
+from engine.threads import in_threads
 from engine.types import HOP_S, RATE, Arrays, Match, Progress, Samples, Speech, param
 
 PIECE_S = 3.5  # enrolments are embedded in pieces about as long as what people say
@@ -49,12 +48,10 @@ class Encoder:
     def enrol(self, takes: Sequence[Speech]) -> Arrays:
         pieces = [piece for take in takes for piece in _pieces(take.samples)]
         chosen = np.linspace(0, len(pieces) - 1, min(len(pieces), MOST_PIECES)).round().astype(int)
-        embeddings = [
-            [self.in_use.embed(kaldi_filterbank(voice.levelled(heard))) for heard in everywhere(pieces[index], number)]
-            for number, index in enumerate(chosen)
-        ]
+        heard = (samples for number, index in enumerate(chosen) for samples in everywhere(pieces[index], number))
+        embeddings = list(in_threads(self.in_use.embed_samples, heard))
         return {
-            "embeddings": np.mean(embeddings, axis=0),
+            "embeddings": np.reshape(embeddings, (len(chosen), len(SURROUNDINGS), -1)).mean(axis=0),
             "seconds": np.array(sum(map(len, pieces)) / RATE),
             "channel": np.mean([_channel(take.vectors) for take in takes], axis=0),
         }
@@ -73,7 +70,8 @@ class Encoder:
 
     def score(self, learned: Arrays, speech: Speech) -> Match:
         """The score is the cosine with the whole voiceprint. The details are what `Evidence` weighs."""
-        space, placed = self.in_use.space, self.in_use.place(speech.vectors)
+        space = self.in_use.space
+        placed = space.place(self.in_use.embed(speech.vectors))
         cosines = learned["voices"] @ placed
         seconds = np.clip(len(speech.vectors) * HOP_S, 0.5, 5)
         clip = [space.commonness(placed), *_channel(speech.vectors), np.log(seconds)]

@@ -64,6 +64,9 @@ class Fcm(Codebook):
     fuzziness: float = param(1.2, low=1.02, high=4.0, help=FUZZINESS_HELP)
 
     def steps(self, vectors: np.ndarray, centres: np.ndarray) -> Iterator[Step]:
+        if self.fuzziness > 2:
+            # A centre that starts on a vector would stay there, since that one outweighs all the others.
+            centres = 0.9 * centres + 0.1 * vectors.mean(axis=0)
         return until_settled(self._iterate(vectors, centres), self.iterations)
 
     def _iterate(self, vectors: np.ndarray, centres: np.ndarray) -> Iterator[Step]:

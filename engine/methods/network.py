@@ -9,9 +9,11 @@ from typing import Any, Literal
 import numpy as np
 
 import resources
+from engine.dsp import voice
 from engine.dsp.runtime import open_session
+from engine.dsp.spectrum import kaldi_filterbank
 from engine.errors import EngineError
-from engine.types import RATE
+from engine.types import RATE, Samples
 
 NEAREST_STRANGERS = 30
 
@@ -57,6 +59,10 @@ class Network:
         """Stands for the network in cache keys."""
         return f"Network({self._file}, {hashlib.sha256(self.space.centre.tobytes()).hexdigest()})"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process opens a session of its own."""
+        return {name: value for name, value in vars(self).items() if name != "_session"}
+
     @cached_property
     def space(self) -> Space:
         return Space.load(resources.MODELS / f"{self.kind}-space.npz")
@@ -77,8 +83,11 @@ class Network:
             bands = bands - bands.mean(axis=0)
         return unit(self._session.run(None, {self._session.get_inputs()[0].name: bands[None]})[0][0])
 
-    def place(self, bands: np.ndarray) -> np.ndarray:
-        return self.space.place(self.embed(bands))
+    def embed_samples(self, samples: Samples) -> np.ndarray:
+        return self.embed(kaldi_filterbank(voice.levelled(samples)))
+
+    def place(self, samples: Samples) -> np.ndarray:
+        return self.space.place(self.embed_samples(samples))
 
 
 @cache

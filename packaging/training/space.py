@@ -8,8 +8,7 @@ import augment
 import numpy as np
 from corpus import Corpus
 
-from engine.dsp import degrade, voice
-from engine.dsp.spectrum import kaldi_filterbank
+from engine.dsp import degrade
 from engine.methods.network import Kind, Network, Space, unit
 from engine.types import RATE
 
@@ -42,7 +41,7 @@ def crop_embeddings(network: Network, speech: Corpus, around: augment.Surroundin
         clips[2] = degrade.over_telephone(clips[2])
         clips[3:7] = map(in_room, clips[3:7], (25, 20, 14, 10))
         clips[7:] = [degrade.filtered(around.spoil(clip, random), degrade.colouring(random, 3)) for clip in clips[7:]]
-        return [network.embed(kaldi_filterbank(voice.levelled(clip))) for clip in clips]
+        return [network.embed_samples(clip) for clip in clips]
 
     return np.array([crops(takes[0]) for takes in speech.training.values()])
 

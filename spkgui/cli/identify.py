@@ -3,7 +3,9 @@
 import os
 import sys
 from argparse import Namespace
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +16,14 @@ from engine.library import clean_name
 from engine.live.identify import identify as identify_live
 from engine.live.takes import gather
 from engine.recognizer import Recognizer
-from engine.types import Analysis
+from engine.threads import in_threads
+from engine.types import Analysis, Progress
 from spkgui.cli.shared import microphone_of, open_library, recognizer_of
 from spkgui.cli.terminal import progress_bar, result, say
 
 RANKED = 5
-MAX_THREADS = 4
+WORTH_PROCESSES = 200  # files
+FILES_A_JOB = 8
 _WORDS = {"unknown": "Unknown", "unsure": "Unsure", "no_speech": "No speech"}
 
 Answer = dict[str, Any]
@@ -46,37 +50,51 @@ def _in_words(answer: Answer) -> str:
     return f"{answer['file']}: {words}" if answer["file"] else words
 
 
-def _answer_files(options: Namespace, recognizer: Recognizer, claim: str | None) -> int:
-    def answer_for(file: Path) -> Answer:
-        try:
-            if file.is_dir():
-                raise EngineError(f"There is no audio in {file}.")
-            samples = gather(FileSource(file))
-            return _answer(file, recognizer.verify(claim, samples) if claim else recognizer.analyse(samples), claim)
-        except EngineError as error:
-            return {
-                "file": str(file),
-                "decision": "error",
-                "name": None,
-                "confidence": None,
-                "ranking": [],
-                "reason": str(error),
-            }
+def _answer_file(recognizer: Recognizer, claim: str | None, file: Path) -> Answer:
+    try:
+        if os.path.isdir(file) and os.access(file, os.R_OK):
+            raise EngineError(f"There is no audio in {file}.")
+        samples = gather(FileSource(file))
+        return _answer(file, recognizer.verify(claim, samples) if claim else recognizer.analyse(samples), claim)
+    except EngineError as error:
+        nothing = {"file": str(file), "decision": "error", "name": None, "confidence": None, "ranking": []}
+        return nothing | {"reason": str(error)}
 
+
+def _answer_several(answer: Callable[[Path], Answer], files: list[Path], progress: Progress) -> list[Answer]:
+    return list(map(answer, files))
+
+
+def _answers(answer: Callable[[Path], Answer], files: list[Path]) -> Generator[Answer, None, None]:
+    """In order. Threads spend a third of their time waiting for each other, and processes take a while to start."""
+    if len(files) < WORTH_PROCESSES:
+        yield from in_threads(answer, files)
+        return
+    from engine.workers import Workers
+
+    jobs = [files[start : start + FILES_A_JOB] for start in range(0, len(files), FILES_A_JOB)]
+    early: dict[int, list[Answer]] = {}
+    due = 0
+    with Workers() as workers:
+        for number, answers in workers.map(partial(_answer_several, answer), jobs, lambda done: None):
+            early[number] = answers
+            while due in early:
+                yield from early.pop(due)
+                due += 1
+
+
+def _answer_files(options: Namespace, recognizer: Recognizer, claim: str | None) -> int:
     files = [file for path in options.files for file in audio_files(path) or [path]]
     status = 0
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
-    try:
-        with progress_bar(not sys.stdout.isatty()) as progress:
-            for done, answer in enumerate(pool.map(answer_for, files), 1):
-                progress(done / len(files), "Identifying")
-                if failed := answer["decision"] == "error":
-                    status = 1
-                    say(f"spkgui: {answer['reason']}")
-                if options.json or not failed:
-                    result(options, answer, "" if failed else _in_words(answer))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    answers = _answers(partial(_answer_file, recognizer, claim), files)
+    with closing(answers), progress_bar(not sys.stdout.isatty()) as progress:
+        for done, answer in enumerate(answers, 1):
+            progress(done / len(files), "Identifying")
+            if failed := answer["decision"] == "error":
+                status = 1
+                say(f"spkgui: {answer['reason']}")
+            if options.json or not failed:
+                result(options, answer, "" if failed else _in_words(answer))
     return status
 
 

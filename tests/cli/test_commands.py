@@ -8,6 +8,7 @@ from engine.audio.files import read
 from engine.library import Library
 from engine.presets import PRESETS
 from engine.types import RATE
+from spkgui.cli.identify import WORTH_PROCESSES
 from tests.commands import spkgui
 from tests.media import clip, saved_every_way, write
 
@@ -66,6 +67,13 @@ def test_one_bad_file_does_not_stop_the_others(library, tmp_path):
     assert run.status == 1
     assert [line.count("bad.wav") + line.count("silent.wav") for line in run.err.splitlines()] == [1, 1]
     assert spkgui("speakers", "--json").lines[-1]["recordings"] == 1
+
+
+def test_a_batch_large_enough_for_processes_gives_the_same_answers_in_order(library, tmp_path):
+    files = [SOPRANO.clips[0], tmp_path / "gone.wav", BASS.clips[0]]
+    repeats = WORTH_PROCESSES // len(files) + 1
+    few, many = spkgui("identify", "--json", *files), spkgui("identify", "--json", *files * repeats)
+    assert (many.status, many.lines) == (1, few.lines * repeats)
 
 
 def test_speakers_are_renamed_exported_erased_and_imported(library, tmp_path):

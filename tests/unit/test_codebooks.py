@@ -50,6 +50,12 @@ def test_the_textbook_fuzziness_collapses_the_codebook():
     assert spread(2.0) < 0.25 < 0.5 < spread(1.2)
 
 
+def test_very_fuzzy_centres_leave_their_start():
+    vectors = np.random.default_rng(0).normal(size=(500, 19)).astype(np.float32)
+    centres = Fcm(fuzziness=3.0, capped=False).enrol([speech_of(vectors)])["centres"]
+    assert np.linalg.norm(centres, axis=1).max() < np.linalg.norm(vectors, axis=1).min()
+
+
 def test_worked_fvq2_sets():
     distances = column(1, 2, 10)
     active = fvq2_shrink(distances, np.ones((3, 1), bool))
