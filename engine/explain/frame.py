@@ -52,7 +52,7 @@ def close_up(answer: Reasons, fit: Fit, step: int, fuzziness: float | None) -> C
         (Series("Membership", shares, places, "rows", colour=fit.colour),),
         notes=tuple(Note(float(x), float(y), f"{x:.2f}") for x, y in zip(shares, places, strict=True)),
         y_ticks=tuple((float(y), f"No. {i + 1} at {distances[i]:.1f}") for y, i in zip(places, nearest, strict=True)),
-        x_range=(0, 1.15),
+        x_range=(0, 1.3),
         y_range=(0.5 - len(nearest), 0.5),
     )
     here = fit.plane.place(fit.vectors[[frame]])

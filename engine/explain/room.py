@@ -37,7 +37,8 @@ def check_room(samples: Samples, recognizer: Recognizer | None = None) -> RoomRe
         return RoomReport(False, "No voice was heard", "Check that the right microphone is chosen, and speak near it.")
     speech = spoken[: len(mask) * HOP].reshape(-1, HOP)[mask].ravel()
     noise_db, speech_db = (float(decibels(rms(part - part.mean()) ** 2)) for part in (quiet, speech))
-    levels = f"The room is at {noise_db:.0f} dBFS, and the voice at {speech_db:.0f} dBFS."
+    room = f"at {noise_db:.0f} dBFS" if quiet.any() else "silenced by the microphone"
+    levels = f"The room is {room}, and the voice is at {speech_db:.0f} dBFS."
     if np.mean(np.abs(speech) >= 0.985) > _MOST_CLIPPED:
         return RoomReport(False, "Too loud", "The sound is clipped. Turn the microphone down, or move back.", levels)
     if speech_db < _LEAST_SPEECH_DB:

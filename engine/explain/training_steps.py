@@ -50,7 +50,7 @@ def training_steps(
             "The squared distance from frames to their codewords, weighted by membership. Training ends when it"
             " settles. It can jump where a fuzzy trainer turns crisp, since the weights change.",
             "Iteration",
-            "J for each frame",
+            "Mean weighted distance, J",
             (
                 Series("", iterations, objective, colour=NEUTRAL),
                 Series("", iterations[now], objective[now], "marks", colour=colour),

@@ -26,6 +26,7 @@ CLOSING_S = 0.7
 
 class Controller(QObject):
     page_wanted = Signal(str)
+    answer_coming = Signal()
     frame_wanted = Signal(float)  # the time of a frame to look at closely
 
     def __init__(self) -> None:
@@ -67,17 +68,20 @@ class Controller(QObject):
     def toggle_identify(self, claim: str | None = None) -> None:
         if self.answers.listening:
             self.capture.stop()
-        elif self._go("Identify"):
+        elif self._has_voices():
+            self.answer_coming.emit()
             self.answers.identify(claim)
 
     def identify_file(self, path: Path, claim: str | None = None) -> None:
-        if self._go("Identify"):
+        if self._has_voices():
+            self.answer_coming.emit()
             self.answers.identify_file(path, claim)
 
     def toggle_listen(self, file: Path | None = None) -> None:
         if self.listening.active and file is None:
             self.capture.stop()
-        elif self._go("Listen"):
+        elif self._has_voices():
+            self.page_wanted.emit("Listen")
             self.listening.start(file)
 
     def try_demo(self) -> None:
@@ -132,10 +136,9 @@ class Controller(QObject):
             self.roster.close()
         self.preferences.store.sync()
 
-    def _go(self, page: str) -> bool:
-        """Turns to a page that needs enrolled voices, and says whether there are any."""
+    def _has_voices(self) -> bool:
+        """If there are none, it tells the user."""
         if self.roster.voices or self.roster.changing:
-            self.page_wanted.emit(page)
             return True
         self.notices.tell("Nobody is enrolled yet.", ("Enrol a speaker", self.enrolment.ask_name))
         return False

@@ -1,11 +1,11 @@
 """Questions for the user. None blocks: each calls `then` with the answer, or never."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCompleter, QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QPushButton, QWidget
 
 from spkgui.gui.layout import column, row
 from spkgui.gui.state.preferences import Preferences
@@ -96,8 +96,13 @@ def accept_button(dialog: QDialog) -> QPushButton:
     return next(button for button in dialog.findChildren(QPushButton) if button.property("role") == "primary")
 
 
-def ask_name(parent: QWidget, title: str, question: str, name: str, then: Callable[[str], object]) -> None:
+def ask_name(
+    parent: QWidget, title: str, question: str, name: str, then: Callable[[str], object], known: Iterable[str] = ()
+) -> None:
+    """Names that are `known` are completed, so that a slip of spelling does not make one person two."""
     field = QLineEdit(name)
+    field.setCompleter(completer := QCompleter(sorted(known), field))
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     field.setAccessibleName(question)
     field.selectAll()
     form(parent, title, title, lambda: then(field.text()), label(question, wrap=True), field)

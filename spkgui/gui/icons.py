@@ -19,7 +19,9 @@ def icon(name: str, colour: str = "") -> QIcon:
     with QPainter(pixmap) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         painter.fillRect(pixmap.rect(), QColor(colour))
-    return QIcon(pixmap)
+    result = QIcon(pixmap)
+    result.addPixmap(drawn.pixmap(_SIDE), QIcon.Mode.Disabled)
+    return result
 
 
 @cache

@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QApplication, QTableView
 
 from engine.lab.report import csv_text
 from engine.lab.results import Table
+from spkgui.gui.widgets import tool_tip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROWS_MEASURED = 100
+_WIDEST = 240  # or one long name would push the numbers out of sight
 
 
 class _Model(QAbstractTableModel):
@@ -27,8 +29,9 @@ class _Model(QAbstractTableModel):
         return len(self.table.columns)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole:
-            return self.table.columns[index.column()].shown(self.table.rows[index.row()][index.column()])
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            text = self.table.columns[index.column()].shown(self.table.rows[index.row()][index.column()])
+            return text if role == Qt.ItemDataRole.DisplayRole else tool_tip(text)
         return self._alignment(index.column(), role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -71,7 +74,9 @@ class TableView(QTableView):
 
     def _fit_columns(self) -> None:
         """Each gets what its text needs, and a share of what is left."""
+        self.horizontalHeader().setMaximumSectionSize(_WIDEST if self._model.columnCount() > 1 else -1)
         self.resizeColumnsToContents()
+        self.horizontalHeader().setMaximumSectionSize(-1)
         count, spare = self._model.columnCount(), self.viewport().width() - self.horizontalHeader().length()
         for column in range(count if spare > 0 else 0):
             self.setColumnWidth(column, self.columnWidth(column) + spare // count)

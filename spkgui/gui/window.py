@@ -21,7 +21,7 @@ from spkgui.gui.toolbar import Toolbar
 from spkgui.gui.widgets import announce, button
 from spkgui.gui.wording import headline
 
-USUAL_SIZE, LEAST_SIZE = QSize(1280, 800), QSize(1000, 600)
+USUAL_SIZE, LEAST_SIZE = QSize(1280, 800), QSize(940, 480)  # the least fits a 1080p screen at 200%
 
 
 class Window(QMainWindow):
@@ -49,6 +49,7 @@ class Window(QMainWindow):
         if not self.restoreGeometry(controller.preferences.geometry):
             self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize()))
         controller.page_wanted.connect(self.show_page)
+        controller.answer_coming.connect(self._make_way_for_answer)
         controller.enrolment.changed.connect(self._follow_enrolment)
         controller.answers.changed.connect(self._title_with_answer)
         controller.listening.changed.connect(self._title_with_speaker)
@@ -144,6 +145,9 @@ class Window(QMainWindow):
             self._page_buttons.addButton(page_button, place)
         settings = entry("Settings", self.commands.show_settings)
         return panel(column(*self._page_buttons.buttons(), None, settings, margin=8, spacing=2), "sidebar")
+
+    def _make_way_for_answer(self) -> None:
+        self.show_page(self.page_name if self.page.shows_answers else "Identify")
 
     def _follow_enrolment(self) -> None:
         if self.controller.enrolment.phase and self.page_name != "Enrol":

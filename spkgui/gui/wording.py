@@ -1,13 +1,21 @@
 """Answers in the words that the window uses."""
 
+from engine.presets import PRESETS
+from engine.recipe import Recipe
 from engine.types import Verdict
+from engine.words import shortened
 from spkgui.gui.state.answers import Answers
 
+EDITED = " (edited)"
 _OUTCOMES = {"unknown": "Unknown", "unsure": "Unsure", "no_speech": "Too little speech"}
 
 
 def outcome(verdict: Verdict) -> str:
     return verdict.name or _OUTCOMES[verdict.outcome]
+
+
+def recipe_name(recipe: Recipe) -> str:
+    return recipe.name + (EDITED if PRESETS.get(recipe.name, recipe) != recipe else "")
 
 
 def percent(share: float) -> str:
@@ -43,7 +51,9 @@ def explanation(answers: Answers) -> str:
         return f"This utterance is now a take of {answers.learned_as}. To test the change, say something new."
     if verdict.outcome != "known":
         only_closest = verdict.outcome == "unknown" and not last.claim
-        return verdict.reason + (f" {last.closest} is only the closest voice." if only_closest else "")
+        return verdict.reason + (
+            f" {shortened(last.closest or '', 30)} is only the closest voice." if only_closest else ""
+        )
     sure = "" if verdict.confidence is None else f"{percent(verdict.confidence).capitalize()} sure. "
     closed = "It is the closest voice: strangers are not expected. " if last.recognizer.closed_set else ""
     return f"{'Verified. ' if last.claim else ''}{sure}{closed}{last.contradiction()}".strip()

@@ -67,7 +67,7 @@ class FakeMicrophone:
 
     def open(self, name, on_notice, patient):
         self.opened.append(name)
-        self.notify = on_notice
+        self.notify, self.patient = on_notice, patient
         return Script(self._scripts.popleft() if self._scripts else [hush(0.5), threading.Event()])
 
 

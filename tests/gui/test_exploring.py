@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 
@@ -114,3 +116,36 @@ def test_the_room_check_ends_in_ready_or_in_one_fix(demo_window, microphone):
             press(demo_window, "Ctrl+K")
         settle(demo_window)
         assert demo_window.page.headline.text() == headline
+
+
+def test_the_evidence_grows_while_the_person_talks(demo_window, microphone):
+    demo_window.controller.trainer.set_strictness(0.9999)
+    view, page, more = tab(demo_window, "Evidence").view, demo_window.page, threading.Event()
+    speech = read(clip(BASS))
+    microphone.say(speech[: int(1.3 * RATE)], more, speech[int(1.3 * RATE) :])
+    click(page.strip.identify)
+    wait_for(lambda: view.figure and view.figure.series[0].label == BASS)
+    assert page.strip.answer.text() == "Listening…" and view.figure.series[-1].label == "Unknown line"
+    so_far = view.figure.series[0].x[-1]
+    more.set()
+    settle(demo_window)
+    assert demo_window.page is page and view.figure.series[0].x[-1] > so_far
+
+
+def test_explore_gives_no_answer_away_while_the_audience_guesses(demo_window):
+    page = tab(demo_window, "Evidence")
+    press(demo_window, "Ctrl+G")
+    demo_window.controller.identify_file(clip(BASS))
+    settle(demo_window)
+    assert not page.view.isVisible() and demo_window.page.strip.answer.text() == "Who was it?"
+    click(demo_window.page.strip.reveal)
+    settle(demo_window)
+    assert page.view.isVisible() and page.view.figure.series[0].label == BASS
+
+
+def test_the_room_check_accepts_a_microphone_with_a_noise_gate(demo_window, microphone):
+    microphone.say(hush(2.2, 0), clip(BASS, 0), clip(BASS, 1))
+    press(demo_window, "Ctrl+K")
+    settle(demo_window)
+    assert microphone.patient and demo_window.page.headline.text() == "Ready"
+    assert "silenced" in demo_window.page.levels.text()

@@ -105,3 +105,12 @@ def test_an_edited_recipe_is_offered(window):
     page, edited = open_lab(window), replace(PRESETS["fcm"], name="fcm (edited)")
     window.controller.trainer.set_recipe(edited)
     assert page.form.recipes.recipes[-1] == edited and page.form.setting.findData("model.fuzziness") > 0
+
+
+def test_the_lab_turns_from_the_demo_voices_to_the_enrolled_ones_until_the_user_chooses(window):
+    speech = window.show_page("Lab").form.speech
+    settle(window)
+    assert "Demo" in speech.choice.currentText() and speech.corpus
+    window.controller.roster.add_demo()
+    settle(window)
+    assert speech.choice.currentText() == "Enrolled speakers" and "3 speakers" in speech.found.text()

@@ -1,4 +1,5 @@
 import threading
+from itertools import pairwise
 
 import soundfile
 
@@ -89,3 +90,13 @@ def test_the_log_and_the_timeline_survive_a_failing_microphone(demo_window, micr
     click(demo_window.banner.offer)
     settle(demo_window)
     assert {BASS, ALTO} <= set(lanes(page))
+
+
+def test_live_turns_never_overlap_and_count_towards_the_shares_at_once(demo_window, microphone):
+    listening, drawn = demo_window.controller.listening, []
+    listening.changed.connect(lambda: drawn.append(listening.spans()))
+    microphone.say(clip(BASS), clip(None), clip(ALTO, 0), clip(ALTO, 1), threading.Event())
+    press(demo_window, "Ctrl+L")
+    wait_for(lambda: listening.shares().get(ALTO))
+    assert ALTO not in listening.talk_s
+    assert all(first[1] <= second[0] + 1e-6 for spans in drawn for first, second in pairwise(spans))

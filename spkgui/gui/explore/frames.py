@@ -8,6 +8,7 @@ from engine.types import HOP_S
 from spkgui.gui.controller import Controller
 from spkgui.gui.explore.tab import Tab
 from spkgui.gui.layout import card, column, row, stretched
+from spkgui.gui.plots.deck import PlotDeck
 from spkgui.gui.plots.figure_view import FigureView
 from spkgui.gui.widgets import button, label, slider
 
@@ -34,9 +35,9 @@ class FramesTab(Tab):
             self.fuzziness,
             spacing=12,
         )
-        plots = row(stretched(column(teo, memberships), 1, 1), stretched(column(nearest, scatter), 1, 1))
+        plots = PlotDeck(nearest, {"TEO energy": teo, "Memberships": memberships, "Codewords": scatter})
         top = card(column(stretched(controls, 0, 2, 0, 0, 1), self.summary, spacing=4), 10)
-        self.set_contents(stretched(column(top, stretched(plots, 3, 2)), 0, 1))
+        self.set_contents(stretched(column(top, plots), 0, 1))
         self.refresh_on(controller.answers.changed)
 
     def refresh(self) -> None:

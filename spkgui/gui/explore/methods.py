@@ -17,7 +17,7 @@ from spkgui.gui.explore.tab import Tab
 from spkgui.gui.layout import card, column, row, stretched
 from spkgui.gui.theme import theme
 from spkgui.gui.widgets import button, label, slider, table, tool_tip
-from spkgui.gui.wording import outcome
+from spkgui.gui.wording import outcome, recipe_name
 from spkgui.gui.worker import Job
 
 METHOD, ANSWER, CLOSEST, MARGIN, TIME, SPOILED, SPOILED_CLOSEST = range(7)
@@ -41,6 +41,7 @@ class MethodsTab(Tab):
         self.level, self._level_text = slider("Noise level", -30, 5, -10, self._change_level), label(role="muted")
         for switch in (self.noise, self.room, self.telephone):
             switch.toggled.connect(self._spoil_again)
+        self.level.setToolTip("The signal-to-noise ratio (SNR): how much louder the voice is than the noise")
         self.hear = button("Hear it", self._play, icon="play")
         spoil = row(
             label("Spoil it", "title"),
@@ -63,8 +64,7 @@ class MethodsTab(Tab):
         self._results = {}
         self.table.clear()
         for recipe in self._recipes:
-            edited = PRESETS.get(recipe.name, recipe) != recipe
-            item = QTreeWidgetItem(self.table, [recipe.name + (" (edited)" if edited else "") + "   "])
+            item = QTreeWidgetItem(self.table, [recipe_name(recipe) + "   "])
             item.setToolTip(METHOD, tool_tip(recipe.description))
         self._spoil_again()
 

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QTabWidget
 
 from spkgui.gui.controller import Controller
+from spkgui.gui.explore.answer_strip import AnswerStrip
 from spkgui.gui.explore.evidence import EvidenceTab
 from spkgui.gui.explore.frames import FramesTab
 from spkgui.gui.explore.methods import MethodsTab
@@ -25,11 +26,14 @@ TABS = {
 
 
 class ExplorePage(Page):
+    shows_answers = True
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._built: dict[str, Tab] = {}
         self._holders = {name: column() for name in TABS}
-        self.tabs = QTabWidget()
+        self.tabs, self.strip = QTabWidget(), AnswerStrip(controller)
+        self.tabs.setCornerWidget(self.strip)
         for name in TABS:
             self.tabs.addTab(panel(self._holders[name]), name)
             steps().add(self, name, partial(self._build, name))

@@ -81,7 +81,7 @@ class StrictnessTab(Tab):
         trainer = self.controller.trainer
         confidence = self._confidence() if self.applying.isActive() else trainer.recipe.decision.confidence
         unused = " It has no effect while only enrolled people will speak." if trainer.closed_set else ""
-        self.setting.setText(f"A name needs {100 * confidence:.4g}% confidence.{unused}")
+        self.setting.setText(f"A name needs {100 * confidence:.4g}% confidence, which is the line below.{unused}")
         if not self.line.moving:
             self.line.setValue(log_odds(confidence))
         self.rates.setVisible(self._trials is not None)

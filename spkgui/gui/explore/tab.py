@@ -12,6 +12,7 @@ from spkgui.gui.controller import Controller
 from spkgui.gui.layout import centred, column, panel, row
 from spkgui.gui.pages.page import Page
 from spkgui.gui.widgets import button, label
+from spkgui.gui.wording import explanation
 from spkgui.gui.worker import Job
 
 
@@ -23,10 +24,11 @@ class Tab(Page):
         self._job: Job | None = None
         self.message = label(role="lead", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        self._step = button("Identify", self._take_step, primary=True, icon="microphone")
+        self._enrol = button("Enrol a speaker", controller.enrolment.ask_name, primary=True, icon="microphone")
         self._stack = QStackedWidget()
-        self._stack.addWidget(panel(centred(column(self.message, row(None, self._step, None), spacing=14), 560)))
+        self._stack.addWidget(panel(centred(column(self.message, row(None, self._enrol, None), spacing=14), 560)))
         self.setLayout(column(self._stack))
+        controller.roster.changed.connect(self._offer_enrolment)
 
     def set_contents(self, layout: QLayout) -> None:
         layout.setContentsMargins(0, 10, 0, 0)
@@ -36,19 +38,22 @@ class Tab(Page):
         self._stack.setCurrentIndex(1)
 
     def wait_with(self, text: str) -> None:
-        self._cancel()
+        self.cancel()
         self.message.setText(text)
-        self._step.setText(" Identify" if self.controller.roster.voices else " Enrol a speaker")
+        self._offer_enrolment()
         self._stack.setCurrentIndex(0)
 
     def utterance(self, purpose: str) -> Reasons | None:
         """The last answer, if it had speech. If not, the tab says that it needs one."""
-        last = self.controller.answers.last
-        if last is None or last.closest is None:
-            self.wait_with(f"Identify somebody first. Then you can {purpose}.")
-            return None
-        self.show_contents()
-        return last
+        answers = self.controller.answers
+        if answers.hidden:
+            self.wait_with("Let the audience guess, then press Reveal.")
+        elif answers.last is None or answers.last.closest is None:
+            self.wait_with(explanation(answers) or f"Identify somebody first. Then you can {purpose}.")
+        else:
+            self.show_contents()
+            return answers.last
+        return None
 
     def compute(
         self,
@@ -61,20 +66,17 @@ class Tab(Page):
         def fail(error: Exception) -> None:
             (failed or self.wait_with)(self.controller.notices.describe(error))
 
-        self._cancel()
+        self.cancel()
         self._job = self.controller.explainer.submit(work, done, fail, update, title=title)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._job and self._job.active:
-            self._cancel()
+            self.cancel()
             self.invalidate()
 
-    def _cancel(self) -> None:
+    def cancel(self) -> None:
         if self._job:
             self._job.cancel()
 
-    def _take_step(self) -> None:
-        if self.controller.roster.voices:
-            self.controller.toggle_identify()
-        else:
-            self.controller.enrolment.ask_name()
+    def _offer_enrolment(self) -> None:
+        self._enrol.setVisible(not self.controller.roster.voices)

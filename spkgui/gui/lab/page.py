@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QStackedWidget
 
@@ -17,14 +17,14 @@ from spkgui.gui.lab.results_view import ResultsView
 from spkgui.gui.layout import card, column, row, scrolling, stretched
 from spkgui.gui.pages.page import Page, dropped_paths
 from spkgui.gui.steps import steps
-from spkgui.gui.theme import theme
 from spkgui.gui.widgets import PROGRESS_STEPS, announce, button, label, progress_bar
 from spkgui.gui.worker import Job
 
 _INVITATION = (
-    "Choose some speech and the recipes to compare, or a paper's own experiment, and press Run.\n"
-    "No audio is ever used both to enrol and to test, and your enrolled speakers stay as they are."
+    "Choose some speech and the recipes to compare, or a paper's own experiment, and press Run."
+    " No audio is ever used both to enrol and to test, and your enrolled speakers stay as they are."
 )
+_FORM_CHARACTERS = 40
 
 
 def _folder_in(event: QDropEvent) -> Path | None:
@@ -49,13 +49,11 @@ class LabPage(Page):
         (inset := column(self.form)).setContentsMargins(0, 0, 6, 0)
         self._area = scrolling(inset)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._fit()
         sidebar = column(self._area, self.run_button, spacing=10)
         self.setLayout(stretched(row(sidebar, self._stack, margin=16, spacing=12), 0, 1))
         self.setAcceptDrops(True)
         controller.lab.changed.connect(self._arrange)
         self.form.speech.changed.connect(self._arrange)
-        theme().changed.connect(self._fit)
         self.refresh_on(controller.roster.changed, controller.trainer.recipe_changed)
 
     @cached_property
@@ -90,6 +88,10 @@ class LabPage(Page):
         steps().add(self, "results", lambda: self.view.ensurePolished())  # while there is time
         self._arrange()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._area.setFixedWidth(_FORM_CHARACTERS * self.fontMetrics().horizontalAdvance("0"))
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _folder_in(event):
             event.acceptProposedAction()
@@ -104,10 +106,6 @@ class LabPage(Page):
         self._has_results = True
         self.view.show_results(results)
         announce(self, f"The experiment has finished: {results.summary}.")
-
-    def _fit(self) -> None:
-        self._area.ensurePolished()
-        self._area.setFixedWidth(40 * self._area.fontMetrics().horizontalAdvance("0"))
 
     def _arrange(self) -> None:
         job = self.job if self.job and self.job.active else None

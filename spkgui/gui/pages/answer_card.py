@@ -68,6 +68,8 @@ class AnswerCard(QFrame):
         for part in (self.play, self.correct):
             part.setVisible(answers.listening or last is not None)
         self.play.setEnabled(last is not None)
+        stranger = shown and shown.claim is None and shown.analysis.verdict.outcome == "unknown"
+        self.correct.setText("Give a name" if stranger else "That was me")
         self.correct.setEnabled(bool(shown and shown.closest) and not answers.learned_as)
         self.reveal.setVisible(last is not None and answers.hidden)
         self._scores.setVisible(answers.guess_first)

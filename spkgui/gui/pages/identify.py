@@ -1,8 +1,6 @@
 """The first page: who is speaking, and why."""
 
-from pathlib import Path
-
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -19,6 +17,8 @@ _WITHOUT_MICROPHONE = "Files and the demo voices work without a microphone."
 
 
 class IdentifyPage(VoicesPage):
+    shows_answers = True
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.card, self.plots = AnswerCard(controller), ReasonPlots(controller)
@@ -45,12 +45,6 @@ class IdentifyPage(VoicesPage):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.invalidate()  # the live plots stop while out of sight
-
-    def take_files(self, files: list[Path], point: QPoint) -> None:
-        if self.controller.roster.voices:
-            self.controller.identify_file(files[0])
-        else:
-            super().take_files(files, point)
 
     def _build_waiting(self) -> QWidget:
         self._hint.setAlignment(Qt.AlignmentFlag.AlignHCenter)

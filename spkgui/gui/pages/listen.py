@@ -103,15 +103,18 @@ class ListenPage(VoicesPage):
             self._ticker.start(_TALKING_MS if listening.current or listening.file else _SILENT_MS)
         if spans or listening.active:
             x_range = (max(0, now_s - SHOWN_S), max(now_s, SHOWN_S / 2)) if scrolling else (0, max(now_s, 1))
-            self.timeline.show_figure(timeline_figure(spans, roster.colours, x_range))
+            looking_back = listening.active and bool(spans) and self.timeline.canvas.moved
+            self.timeline.show_figure(timeline_figure(spans, roster.colours, x_range), keep_zoom=looking_back)
         else:
             self.timeline.show_message("Each voice gets a lane here, as it is heard.", "Who spoke when")
 
     def _show_speaker(self) -> None:
         listening = self._listening
         turn = None if listening.file else listening.current
-        so_far = f"{counted(len(listening.turns), 'turn')} in {clock(listening.now_s)}"
+        so_far = f"{counted(len(listening.turns) + len(listening.provisional()), 'turn')} in {clock(listening.now_s)}"
         so_far += f" of {listening.file.name}." if listening.file else "."
+        if listening.active and self.timeline.canvas.moved:
+            so_far += " Double-click the timeline to follow it again."
         if listening.active:
             text, detail = turn.label if turn else "Listening…", so_far
         elif listening.turns:

@@ -1,5 +1,6 @@
 """What every page shares."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, SignalInstance
@@ -17,6 +18,8 @@ def dropped_paths(event: QDropEvent) -> list[Path]:
 class Page(QWidget):
     """A page that is out of sight does no work: it catches up when it is next shown."""
 
+    shows_answers = False  # so that identifying need not turn to another page
+
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
@@ -26,11 +29,13 @@ class Page(QWidget):
         """Redraws from the controller's state."""
 
     def take_files(self, files: list[Path], point: QPoint) -> None:
-        """Audio files were dropped at `point`. Unless a page knows better, they are somebody to enrol."""
-        question = "Whose voice is this?"
-        dialogs.ask_name(
-            self, "Enrol", question, files[0].stem, lambda name: self.controller.roster.add_files(name, files)
-        )
+        """Audio files were dropped at `point`. Unless a page knows better, they are somebody to identify or enrol."""
+        roster = self.controller.roster
+        if self.shows_answers and roster.voices:
+            self.controller.identify_file(files[0])
+        else:
+            enrol = partial(roster.add_files, paths=files)
+            dialogs.ask_name(self, "Enrol", "Whose voice is this?", files[0].stem, enrol, roster.voices)
 
     def refresh_on(self, *signals: SignalInstance) -> None:
         for signal in signals:

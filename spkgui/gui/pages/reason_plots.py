@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QTabBar, QWidget
 
 from engine.figure import Figure
 from spkgui.gui.controller import Controller
-from spkgui.gui.layout import column, row, stretched
+from spkgui.gui.plots.deck import PlotDeck
 from spkgui.gui.plots.figure_view import FigureView
 from spkgui.gui.plots.live import LivePlots
-from spkgui.gui.theme import theme
 
 TITLES = {
     "waveform": "Waveform",
@@ -20,33 +18,23 @@ TITLES = {
     "bars": "Distortion",
 }
 _OVER_TIME = ("waveform", "teo", "memberships")
-_TABS = ("Waveform", "TEO energy", "Memberships", "Codewords")
 
 
-class ReasonPlots(QWidget):
-    """On a projector, where type is large, the bars stand beside one other plot at a time."""
-
+class ReasonPlots(PlotDeck):
     def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self._controller = controller
-        self.views = {key: FigureView() for key in TITLES}
-        waveform, teo, memberships, scatter, bars = self.views.values()
+        views = {key: FigureView() for key in TITLES}
+        waveform, teo, memberships, scatter, bars = views.values()
+        super().__init__(
+            bars, {"Waveform": waveform, "TEO energy": teo, "Memberships": memberships, "Codewords": scatter}
+        )
+        self._controller, self.views = controller, views
         self.live = LivePlots(controller.capture, waveform, teo)
-        self.tabs = QTabBar(expanding=False)
-        self.tabs.setAccessibleName("Plot")
-        for text in _TABS:
-            self.tabs.addTab(text)
-        self.tabs.currentChanged.connect(self._arrange)
-        self._left = stretched(column(self.tabs, waveform, teo, memberships), 0, 1, 1, 1)
-        self._right = stretched(column(bars, scatter), 1, 1)
-        self.setLayout(stretched(row(self._left, self._right), 3, 2))
         for key in _OVER_TIME:
+            self.views[key].click_hint = "click for this frame"
             self.views[key].clicked.connect(lambda time_s, _: controller.inspect_frame(time_s))
             self.views[key].canvas.box.setMouseEnabled(x=True, y=False)
             self.views[key].canvas.box.sigRangeChangedManually.connect(lambda _, key=key: self._share_time_axis(key))
         controller.answers.looked.connect(self._show_glance)
-        theme().changed.connect(self._arrange)
-        self._arrange()
 
     def refresh(self) -> None:
         answers = self._controller.answers
@@ -75,17 +63,8 @@ class ReasonPlots(QWidget):
     def _show_glance(self) -> None:
         answers = self._controller.answers
         if answers.glance and not answers.guess_first and self.isVisible():
-            self.views["bars"].show_figure(answers.glance)
+            self.views["bars"].show_figure(answers.glance.bars)
 
     def _share_time_axis(self, moved: str) -> None:
         for key in _OVER_TIME:
             self.views[key].canvas.box.setXRange(*self.views[moved].canvas.box.viewRange()[0], padding=0)
-
-    def _arrange(self) -> None:
-        projector, scatter = theme().look.projector, self.views["scatter"]
-        self.tabs.setVisible(projector)
-        self._left.removeWidget(scatter)
-        self._right.removeWidget(scatter)
-        (self._left if projector else self._right).addWidget(scatter, 1)
-        for place, view in enumerate(list(self.views.values())[: len(_TABS)]):
-            view.setVisible(not projector or place == self.tabs.currentIndex())

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QSizePolicy, QWidget
 
 from engine.explain.signal import take_figure
 from engine.live.takes import GOOD_ENROLMENT_S
@@ -27,6 +27,8 @@ class SpeakerCard(QWidget):
         self._recordings: Sequence[Recording] = ()
         self.heading, self.summary = Headline("heading"), label(role="muted", wrap=True)
         self.takes, self.waveform = QListWidget(), FigureView()
+        self.takes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.takes.setMinimumHeight(60)
         self.takes.setProperty("role", "list")
         self.takes.setAccessibleName("Takes")
         self.takes.currentRowChanged.connect(self._draw_take)
@@ -44,7 +46,8 @@ class SpeakerCard(QWidget):
         )
         top = stretched(row(self.heading, self.rename, self.remove, self.erase), 1)
         actions = row(self.record, self.add_files, None, self.play, self.remove_take)
-        self.setLayout(stretched(column(card(column(top, self.summary, self.takes, actions)), self.waveform), 3, 2))
+        details = stretched(column(top, self.summary, self.takes, actions), 0, 0, 1)
+        self.setLayout(stretched(column(card(details), self.waveform), 1, 1))
 
     def show_speaker(self, name: str) -> None:
         roster = self._controller.roster

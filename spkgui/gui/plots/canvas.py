@@ -53,6 +53,8 @@ class Canvas(pg.GraphicsView):
         self._used: Counter[str] = Counter()
         self._drawn_axes: object = None
         self._slide = 0.0
+        self.moved = False  # by the user, since the zoom was last reset
+        self.box.sigRangeChangedManually.connect(self._note_move)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
         self.box.disableAutoRange()
@@ -70,6 +72,7 @@ class Canvas(pg.GraphicsView):
             axis.setTextPen(look.muted)
             axis.setStyle(tickFont=self._font, maxTickLevel=0, tickLength=4, tickAlpha=255)
             axis.enableAutoSIPrefix(False)
+        self.axes["left"].setTickDensity(0.5 if look.projector else 1)
         if self.figure:
             self.draw(self.figure)
 
@@ -107,6 +110,7 @@ class Canvas(pg.GraphicsView):
                 item.setX(distance)
 
     def reset_zoom(self) -> None:
+        self.moved = False
         if not (figure := self.figure):
             return
         if not (figure.x_range and figure.y_range):
@@ -114,6 +118,9 @@ class Canvas(pg.GraphicsView):
             self.box.autoRange(padding=0 if figure.image else 0.05, items=[item for item in shown if item.isVisible()])
         if figure.x_range or figure.y_range:
             self.box.setRange(xRange=figure.x_range, yRange=figure.y_range, padding=0)
+
+    def _note_move(self) -> None:
+        self.moved = True
 
     def _item(self, kind: str, make: Callable[[], Any], depth: float) -> Any:
         items = self._pool.setdefault(kind, [])

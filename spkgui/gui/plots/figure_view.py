@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QShowEvent, QTextDocumentFragment
+from PySide6.QtGui import QContextMenuEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QSizePolicy
 
+from engine import saving
 from engine.figure import Figure
 from spkgui.gui import dialogs
 from spkgui.gui.layout import column, row, stretched
@@ -19,7 +20,7 @@ from spkgui.gui.steps import steps
 from spkgui.gui.theme import theme
 from spkgui.gui.widgets import FittedLabel, add_entry, icon_button, label, refill_on_show
 
-_SHORT_LEGEND = 36  # characters that fit beside the title
+_BESIDE_TITLE = 110  # pixels for the margins and the buttons
 
 
 class FigureView(QFrame):
@@ -29,6 +30,7 @@ class FigureView(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.figure: Figure | None = None
+        self.click_hint = ""  # what a click does, for the readout
         self.canvas = Canvas(theme().look)
         self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.canvas.setMinimumSize(120, 50)
@@ -41,7 +43,6 @@ class FigureView(QFrame):
         self.message.setParent(self.canvas)
         self.message.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.canvas.sigDeviceRangeChanged.connect(self._fit_message)
-        self._markup = ""
         self._legend, self._short_legend = label(role="small", wrap=True), label(role="small")
         self._short_legend.setMinimumWidth(1)
         for part in (self._legend, self._short_legend):
@@ -95,7 +96,10 @@ class FigureView(QFrame):
             return
         encode = export.encoder(figure, form)
         window: Any = self.window()
-        window.controller.save(path, lambda: path.write_bytes(encode()))
+        window.controller.save(path, lambda: saving.save(path, encode()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_legend()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._restyle()
@@ -120,19 +124,23 @@ class FigureView(QFrame):
         for part in (self.about, self._more):
             part.setEnabled(drawn)
         self.caption.setVisible(drawn and self.about.isChecked())
-        self._legend.setVisible(bool(self._legend.text()))
+        self._place_legend()
+
+    def _place_legend(self) -> None:
+        """Beside the title if there is room, and else on a line of its own."""
+        needed = self._title.sizeHint().width() + self._short_legend.sizeHint().width() + _BESIDE_TITLE
+        self._short_legend.setVisible(needed <= self.width())
+        self._legend.setVisible(bool(self._legend.text()) and needed > self.width())
 
     def _fit_message(self) -> None:
         self.message.setGeometry(self.canvas.rect().adjusted(12, 0, -12, 0))
 
     def _set_legend(self, markup: str) -> bool:
         """Whether it changed."""
-        before, self._markup = self._markup, markup
-        if before != self._markup:
-            short = len(QTextDocumentFragment.fromHtml(self._markup).toPlainText()) <= _SHORT_LEGEND
-            self._legend.setText("" if short else self._markup)
-            self._short_legend.setText(self._markup if short else "")
-        return before != self._markup
+        before = self._legend.text()
+        for part in (self._legend, self._short_legend):
+            part.setText(markup)
+        return before != markup
 
     def _follow_theme(self) -> None:
         if self.isVisible():
@@ -144,6 +152,7 @@ class FigureView(QFrame):
         self.canvas.set_look(theme().look)
         if self.figure:
             self._set_legend(legend(self.figure, theme().look))
+            self._place_legend()
 
     def _open_menu(self) -> None:
         self.menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
@@ -178,7 +187,7 @@ class FigureView(QFrame):
         ]
         if figure.image and (value := image_value(figure.image, point.x(), point.y())) is not None:
             parts.append(_reading(value, figure.image.label, ()))
-        self._readout.setText(",  ".join(parts))
+        self._readout.setText(",  ".join(parts) + (f"  ({self.click_hint})" if self.click_hint else ""))
 
     def _click(self, event: Any) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (point := self._point(event.scenePos())) is not None:

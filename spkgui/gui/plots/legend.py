@@ -7,7 +7,7 @@ from engine.words import shortened
 from spkgui.gui.looks import Look
 from spkgui.gui.plots.canvas import image_levels, series_colours
 
-_SIGNS = {"line": "━", "dashed": "╍", "dots": "●", "marks": "◆", "bars": "■"}
+_SIGNS = {"line": "━━", "dashed": "╍╍", "dots": "●", "marks": "◆", "bars": "■"}
 _MOST_ENTRIES = 14
 
 

@@ -8,9 +8,9 @@ from typing import Any
 from engine import catalog
 from engine.presets import PRESETS
 from engine.recipe import Recipe
+from spkgui.gui.wording import EDITED
 
 StageData = dict[str, Any]  # as in a recipe file: the method's key, and its settings
-EDITED = " (edited)"
 
 
 def new_stage(method: catalog.Method) -> StageData:

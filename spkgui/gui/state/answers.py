@@ -1,6 +1,7 @@
 """Identifying, and the last utterance with its answer."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from engine.audio.files import FileSource, Replay, read
 from engine.errors import MicrophoneError
 from engine.explain.bars import bars_figure
 from engine.explain.reasons import Reasons, reasons
+from engine.explain.running_evidence import RunningEvidence
 from engine.figure import Figure
 from engine.live.identify import identify
 from engine.live.takes import gather
@@ -23,6 +25,16 @@ from spkgui.gui.state.stores import Edit
 from spkgui.gui.state.trainer import Trainer
 from spkgui.gui.worker import Job, Worker
 
+_USUAL_UTTERANCE_S = 3
+
+
+@dataclass(frozen=True)
+class Glance:
+    """How things stand while the person is still talking."""
+
+    bars: Figure
+    evidence: Figure
+
 
 class Answers(QObject):
     changed = Signal()  # the answer, or whether it is hidden
@@ -35,7 +47,7 @@ class Answers(QObject):
         self._worker, self._capture, self._trainer = worker, capture, trainer
         self._roster, self._player, self._notices = roster, player, notices
         self.last: Reasons | None = None
-        self.glance: Figure | None = None  # the bars so far
+        self.glance: Glance | None = None
         self.claim: str | None = None  # the name that is being verified
         self.trouble = ""  # with the microphone, in place of an answer
         self.learned_as = ""  # the last utterance is among this speaker's takes
@@ -95,9 +107,13 @@ class Answers(QObject):
         self.changed.emit()
 
     def _live(self, job: Job, recognizer: Recognizer, source: Source, claim: str | None) -> Analysis:
+        colours = self._roster.colours
+        running = RunningEvidence(recognizer, colours)
+
         def on_look(analysis: Analysis) -> None:
             if analysis.opinions:
-                job.post(bars_figure(analysis, self._roster.colours))
+                running.add(analysis)
+                job.post(Glance(bars_figure(analysis, colours), running.figure(_USUAL_UTTERANCE_S)))
 
         return identify(recognizer, source, self._capture.hear_and_plot, on_look, job, claim=claim)
 
@@ -113,8 +129,8 @@ class Answers(QObject):
         self.glance, self.claim = None, claim
         self._capture.start("identify", work, self._answered, self._failed, self._update, source)
 
-    def _update(self, value: Figure | Samples) -> None:
-        if isinstance(value, Figure):
+    def _update(self, value: Glance | Samples) -> None:
+        if isinstance(value, Glance):
             self.glance = value
             self.looked.emit()
         else:
@@ -149,6 +165,7 @@ class Answers(QObject):
         self.changed.emit()
 
     def _forget(self) -> None:
+        self.glance = None
         self._worker.cancel("again")
         self.hidden, self.trouble = False, ""
         self._show(None)

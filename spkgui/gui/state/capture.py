@@ -20,6 +20,7 @@ from spkgui.gui.worker import Job, Worker
 
 Activity = Literal["", "level", "identify", "enrol", "listen", "room"]
 LEVEL_CHECK_S = 60
+_PATIENT = ("level", "listen", "room")  # these may begin with quiet, which a noise gate turns into exact zeros
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,8 @@ class Capture(QObject):
         return devices.Microphone(self._preferences.microphone or None, on_notice, patient)
 
     def _warn(self, text: str) -> None:
-        """Of trouble that does not end the stream; "" when it is over."""
-        if text and self.microphone_open:
+        """Of trouble that does not end the stream; "" when it is over. The room check gives its own report."""
+        if text and self.microphone_open and self.activity != "room":
             self._notices.warn(text)
         elif self._notices.current and self._notices.current.text == self._warning:
             self._notices.clear()
@@ -118,7 +119,7 @@ class Capture(QObject):
 
         self.cancel()
         self._player.stop()
-        opened = self._source = source or self.open_microphone(patient=activity in ("level", "listen"))
+        opened = self._source = source or self.open_microphone(patient=activity in _PATIENT)
         self.activity, self.microphone_open = activity, source is None
         self.heard = self.live = None
         job = self.job = self._worker.submit(

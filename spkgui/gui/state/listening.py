@@ -28,6 +28,9 @@ from spkgui.gui.worker import Job
 if TYPE_CHECKING:
     from engine.live.listen import Listener
 
+Span = tuple[float, float, str]  # start, end and label
+_SLIVER_S = 0.3
+
 
 def log_folder() -> Path:
     return settings.data_folder() / "logs"
@@ -71,10 +74,27 @@ class Listening(QObject):
         ends = [turn.end_s for turn in (self.current, *self.turns[-1:]) if turn]
         return max([*ends, self._offset_s + heard.start_s + len(heard.samples) / RATE if heard else 0.0])
 
-    def spans(self, latest: int = 0) -> list[tuple[float, float, str]]:
+    def spans(self, latest: int = 0) -> list[Span]:
         """Every turn so far, or only the `latest`, with those that are not final yet."""
-        turns = [*self.turns[-latest:], *self._unsettled, *filter(None, [self.current])]
-        return [(turn.start_s, turn.end_s, turn.label) for turn in turns]
+        return [(turn.start_s, turn.end_s, turn.label) for turn in self.turns[-latest:]] + self.provisional()
+
+    def shares(self) -> dict[str, float]:
+        """Each voice's seconds, with the turns that are not final yet."""
+        seconds = dict.fromkeys(self.strangers, 0.0) | self.talk_s
+        for start_s, end_s, label in self.provisional():
+            seconds[label] = seconds.get(label, 0) + end_s - start_s
+        return seconds
+
+    def provisional(self) -> list[Span]:
+        """A change of speaker is noticed late, so each turn is cut to where its neighbours leave room."""
+        turns, settled_s = [*self._unsettled, *filter(None, [self.current])], self.turns[-1].end_s if self.turns else 0
+        spans, until_s = [], float("inf")
+        for turn in reversed(turns):
+            start_s, end_s = max(turn.start_s, settled_s), min(turn.end_s, until_s)
+            if end_s - start_s > _SLIVER_S:
+                spans.append((start_s, end_s, turn.label))
+            until_s = min(until_s, start_s)
+        return spans[::-1]
 
     def start(self, file: Path | None = None) -> None:
         """From the microphone, or as fast as a `file` can be read."""
