@@ -28,16 +28,19 @@ _OPTIONS = {
 }
 
 
-class _Nameless(io.FileIO):
-    """Given a name, FFmpeg would take any bytes at all in a file called .gsm or .ul for sound."""
+class _File(io.BufferedReader):
+    name = ""  # given a name, FFmpeg would take any bytes at all in a file called .gsm or .ul for sound
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        self.name = ""
+    def seek(self, offset: int, whence: int = 0) -> int:
+        """A damaged file sends FFmpeg to places that do not exist. PyAV would print the exception."""
+        try:
+            return super().seek(offset, whence)
+        except OSError:
+            return -1
 
 
 def _big_endian(track: Any) -> Any:
-    big = pyav.load().CodecContext.create(re.sub("le$", "be", track.name), "r")
+    big = pyav.load().CodecContext.create(re.sub("le$", "be", track.name or ""), "r")
     big.sample_rate, big.layout = track.cctx.sample_rate, track.cctx.layout
     return big
 
@@ -48,7 +51,7 @@ def _opened(path: Path) -> Iterator[tuple[Any, Any]]:
     av = pyav.load()
 
     try:
-        with io.BufferedReader(_Nameless(path)) as file:
+        with _File(io.FileIO(path)) as file:
             quirks = wav.quirks(file.peek(), path.stat().st_size)
             options = _OPTIONS | ({"ignore_length": "1"} if quirks.unfinished else {})
             with av.open(file, "r", container_options=options) as container:

@@ -35,12 +35,12 @@ def copy_readable(source: sqlite3.Connection, target: sqlite3.Connection) -> Non
     target.executemany("INSERT INTO speakers VALUES (?, ?)", source.execute("SELECT id, name FROM speakers"))
     for row in source.execute("SELECT id, speaker, digest, length FROM recordings").fetchall():
         try:
-            scale, audio = source.execute("SELECT scale, audio FROM recordings WHERE id = ?", row[:1]).fetchone()
+            sound = source.execute("SELECT scale, audio FROM recordings WHERE id = ?", row[:1]).fetchone()
         except sqlite3.DatabaseError as error:
             if not is_damage(error):
                 raise
-            scale, audio = 0.0, b""
-        target.execute("INSERT INTO recordings VALUES (?, ?, ?, ?, ?, ?)", (*row, scale, audio))
+            sound = None
+        target.execute("INSERT INTO recordings VALUES (?, ?, ?, ?, ?, ?)", (*row, *(sound or (0.0, b""))))
     target.execute("UPDATE removals SET count = ?", source.execute("SELECT max(count) FROM removals").fetchone())
     target.execute("DELETE FROM sqlite_sequence")
     target.executemany("INSERT INTO sqlite_sequence VALUES (?, ?)", source.execute("SELECT * FROM sqlite_sequence"))

@@ -20,6 +20,8 @@ from engine.errors import EngineError
 from engine.types import RATE
 from tests.media import clip, encode, likeness, saved_every_way, write
 
+UNKNOWN_CODEC = b"RIFX" + struct.pack(">I8sIHHIIHH4sI", 136, b"WAVEfmt ", 16, 999, 1, 8000, 16000, 2, 16, b"data", 100)
+
 
 def test_every_way_of_saving_gives_the_same_sound(tmp_path):
     for path in saved_every_way(tmp_path, clip()):
@@ -110,7 +112,9 @@ def test_nan_and_infinity_never_get_in(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["a.wav", "a.mp3", "a.gsm", "a.ul", "a.g722"])
-@pytest.mark.parametrize("content", [b"", b"Minutes of the meeting\n" * 500, b"RIFF\0\0\0\0WAVEfmt "], ids=len)
+@pytest.mark.parametrize(
+    "content", [b"", b"Minutes of the meeting\n" * 500, b"RIFF\0\0\0\0WAVEfmt ", UNKNOWN_CODEC], ids=len
+)
 def test_what_is_not_audio_gets_one_sentence(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(EngineError, match=rf"{name} is not audio that can be read[^.]*\.$"):
