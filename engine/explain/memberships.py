@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.explain.projection import AXES, Plane
-from engine.figure import NEUTRAL, Figure, Image
+from engine.explain.signal import over_time
+from engine.figure import NEUTRAL, Figure
 from engine.methods.codebook import Codebook, squared_distances
 from engine.methods.fuzzy_vq import Nfvq, fcm_memberships, nfvq_memberships
 from engine.recognizer import Recognizer
-from engine.types import HOP_S, Analysis
+from engine.types import Analysis
 
 
 @dataclass(frozen=True)
@@ -53,13 +54,13 @@ class Fit:
     def over_time(self, memberships: np.ndarray) -> Figure:
         values = np.zeros((len(self.mask), len(self.centres)), np.float32)
         values[self.mask] = memberships.T
-        return Figure(
+        return over_time(
             "Fuzzy memberships",
             f"How much each frame belongs to each codeword of {self.name}, the closest voice. A frame's memberships"
             " add up to 1.",
-            "Time (s)",
             "Codeword",
-            image=Image(values, (0, len(self.mask) * HOP_S), (0.5, len(self.centres) + 0.5), "Membership"),
+            values,
+            "Membership",
         )
 
     def scatter(self) -> Figure:

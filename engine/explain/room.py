@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.dsp import voice
 from engine.dsp.frames import decibels, rms
+from engine.live.monitor import CLIPPING
 from engine.recognizer import Recognizer
 from engine.types import HOP, HOP_S, RATE, Samples
 
@@ -39,7 +40,7 @@ def check_room(samples: Samples, recognizer: Recognizer | None = None) -> RoomRe
     noise_db, speech_db = (float(decibels(rms(part - part.mean()) ** 2)) for part in (quiet, speech))
     room = f"at {noise_db:.0f} dBFS" if quiet.any() else "silenced by the microphone"
     levels = f"The room is {room}, and the voice is at {speech_db:.0f} dBFS."
-    if np.mean(np.abs(speech) >= 0.985) > _MOST_CLIPPED:
+    if np.mean(np.abs(speech) >= CLIPPING) > _MOST_CLIPPED:
         return RoomReport(False, "Too loud", "The sound is clipped. Turn the microphone down, or move back.", levels)
     if speech_db < _LEAST_SPEECH_DB:
         return RoomReport(False, "Too quiet", "Turn the microphone up, or move closer to it.", levels)

@@ -2,17 +2,23 @@
 
 import numpy as np
 
-from engine.figure import Figure, Series
+from engine.figure import Figure, Image, Series
 from engine.methods.selectors import Teo
 from engine.types import HOP_S, RATE, Samples, Selection
 
 _COLUMNS = 600
-_TIME = "Time (s)"
+TIME = "Time (s)"
 
 
 def speech_spans(mask: np.ndarray, start_s: float = 0.0) -> tuple[tuple[float, float], ...]:
     edges = np.flatnonzero(np.diff(mask.astype(np.int8), prepend=0, append=0)) * HOP_S + start_s
     return tuple(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+
+
+def over_time(title: str, caption: str, y_label: str, values: np.ndarray, label: str) -> Figure:
+    """A map of (steps, rows), the rows numbered from 1."""
+    image = Image(values, (0, len(values) * HOP_S), (0.5, values.shape[1] + 0.5), label)
+    return Figure(title, caption, TIME, y_label, image=image)
 
 
 def _frame(seconds: float, live_s: float | None) -> tuple[float, tuple[float, float]]:
@@ -33,7 +39,7 @@ def waveform_figure(samples: Samples, mask: np.ndarray, live_s: float | None = N
     return Figure(
         "Waveform",
         "The sound as the microphone heard it, where 1 is full scale. The shaded stretches count as speech.",
-        _TIME,
+        TIME,
         "Amplitude",
         (Series("", times, extremes.ravel(), colour=0),),
         spans=speech_spans(mask, start_s),
@@ -51,7 +57,7 @@ def teo_figure(selection: Selection, live_s: float | None = None) -> Figure:
         "TEO energy",
         "Teager energy rises with both loudness and pitch. Frames above the threshold, which follows the room's"
         " noise, are kept as speech.",
-        _TIME,
+        TIME,
         "Energy (dB)",
         (Series("Energy", times, selection.curve, colour=0), Series("Threshold", times, selection.threshold, colour=4)),
         spans=speech_spans(selection.mask, start_s),

@@ -6,18 +6,17 @@ import numpy as np
 
 from engine.figure import NEUTRAL, Figure, Series
 
-MOST_LANES = 12
 _FEWEST_LANES = 4  # so that the first voice's lane does not fill the plot
 
 
 def timeline_figure(
-    turns: Iterable[tuple[float, float, str]], colours: Mapping[str, int], x_range: tuple[float, float]
+    turns: Iterable[tuple[float, float, str]], colours: Mapping[str, int], x_range: tuple[float, float], most_lanes: int
 ) -> Figure:
     """`turns` are (start, end, label). Lanes keep the order in which voices were first heard."""
     lanes: dict[str, list[tuple[float, float]]] = {}
     for start_s, end_s, label in turns:
         lanes.setdefault(label, []).append((start_s, end_s))
-    latest = set(sorted(lanes, key=lambda label: lanes[label][-1][1])[-MOST_LANES:])
+    latest = set(sorted(lanes, key=lambda label: lanes[label][-1][1])[-most_lanes:])
     series = []
     for place, label in enumerate(label for label in lanes if label in latest):
         starts, ends = np.array(lanes[label]).T
@@ -25,8 +24,9 @@ def timeline_figure(
             Series(label, ends, np.full(len(ends), -place), "rows", starts, colour=colours.get(label, NEUTRAL))
         )
     return Figure(
-        "Who spoke when" + (f": the last {MOST_LANES} voices" if len(lanes) > MOST_LANES else ""),
-        "Each bar is a turn. Grey voices are not enrolled: click one to hear it and give it a name.",
+        "Who spoke when" + (f": the last {most_lanes} voices" if len(lanes) > most_lanes else ""),
+        "Each bar is a turn. A numbered Unknown is not enrolled: click it to hear it and give it a name. Plain Unknown"
+        " is speech that was too short or unclear to tell whose it was.",
         "Time (s)",
         "",
         tuple(series),

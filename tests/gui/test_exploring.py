@@ -21,9 +21,11 @@ def column(table, place):
     return [table.topLevelItem(row).text(place) for row in range(table.topLevelItemCount())]
 
 
-def test_tabs_say_what_they_need_first(window):
-    assert "Identify somebody first" in tab(window, "All methods").message.text()
-    assert "Enrol" in tab(window, "Strictness").message.text()
+def test_explore_says_what_it_needs_first(window):
+    assert window.show_page("Explore").welcome.enrol.isVisible()
+    window.controller.roster.add_demo()
+    message = tab(window, "All methods").message
+    assert message.isVisible() and "Identify somebody first" in message.text()
 
 
 def test_all_methods_answer_side_by_side_and_spoiling_changes_their_answers(demo_window, played):

@@ -1,3 +1,5 @@
+from PySide6.QtCore import Qt
+
 from engine.explain.insides import INSIDES
 from engine.lab.sweeps import with_setting
 from engine.presets import PRESETS
@@ -20,7 +22,7 @@ def figures(page):
 
 def test_with_nobody_enrolled_it_says_what_to_do(window):
     page = open_insides(window)
-    assert figures(page) == [None] and "Enrol a speaker" in page.views[0].message.text()
+    assert page.welcome.enrol.isVisible() and not any(figures(page))
 
 
 def test_each_topic_shows_its_own_figures_and_no_others(demo_window):
@@ -45,3 +47,11 @@ def test_the_figures_follow_the_utterance_and_the_recipe(demo_window):
         settle(demo_window)
         seen.append([figure.table() for figure in figures(open_insides(demo_window))])
     assert seen[0] != seen[1] != seen[2] and "recipe nfvq" in page.subject.text()
+
+
+def test_a_speaker_has_the_same_colour_as_on_every_other_page(window):
+    window.controller.roster.add_demo()
+    page = open_insides(window)
+    page.topics.setCurrentItem(page.topics.findItems("Distortion by speaker", Qt.MatchFlag.MatchExactly)[0])
+    settle(window)
+    assert {bar.label: bar.colour for bar in figures(page)[0].series} == window.controller.roster.colours

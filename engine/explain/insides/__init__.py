@@ -3,7 +3,7 @@
 Any recipe has them all: a stage that it lacks is taken from its paper's preset.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from engine.explain.insides import codebooks, fuzzy_features, prediction, sound, tree, verification
@@ -21,10 +21,16 @@ class Inside:
     figures: Callable[[Scene], list[Figure]]
 
     def draw(
-        self, recognizer: Recognizer, voices: Voices, analysis: Analysis | None, progress: Progress = no_progress
+        self,
+        recognizer: Recognizer,
+        voices: Voices,
+        analysis: Analysis | None,
+        progress: Progress = no_progress,
+        colours: Mapping[str, int] | None = None,
     ) -> list[Figure]:
         """Of the analysed utterance; where there is none, of an enrolled take."""
-        return self.figures(Scene(recognizer, voices, analysis, progress))
+        colours = colours or {name: place for place, name in enumerate(voices)}
+        return self.figures(Scene(recognizer, voices, analysis, progress, colours))
 
 
 _GROUPS: dict[str, list[tuple[str, str, Callable[[Scene], list[Figure]]]]] = {

@@ -7,8 +7,9 @@ import numpy as np
 
 from engine import catalog
 from engine.explain.insides.scene import Scene, stage_of
-from engine.explain.insides.shapes import TIME, by_speaker
+from engine.explain.insides.shapes import by_speaker
 from engine.explain.projection import AXES, Plane
+from engine.explain.signal import TIME
 from engine.figure import NEUTRAL, Figure, Series
 from engine.methods.codebook import Codebook, squared_distances
 from engine.methods.pooling import frames_of
@@ -38,7 +39,7 @@ def objectives(scene: Scene) -> list[Figure]:
         centres, objective = zip(*trainer.history(vectors), strict=True)
         curve = Series("", np.arange(1, len(objective) + 1), np.array(objective), colour=place)
         caption = f"Training {own.size} codewords for {scene.names[0]}. {catalog.method_of(trainer).help}"
-        figures.append(Figure(label, caption, "Iteration", "J for each frame", (curve,)))
+        figures.append(Figure(label, caption, "Iteration", "Mean weighted distance, J", (curve,)))
         fit = squared_distances(vectors, centres[-1]).min(axis=0).mean()
         bars.append(Series("", np.array([place]), np.array([fit]), "bars", colour=place))
     comparison = Figure(

@@ -7,7 +7,7 @@ import numpy as np
 from engine.dsp import fuzzy, voice
 from engine.errors import EngineError
 from engine.explain.insides.scene import Scene
-from engine.explain.insides.shapes import over_time
+from engine.explain.signal import over_time
 from engine.figure import NEUTRAL, Figure, Image, Note, Series
 from engine.methods.fuzzy_select import FIXED_SYSTEMS, FuzzySelect
 from engine.methods.mel import Mfcc

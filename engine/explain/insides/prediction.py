@@ -8,7 +8,8 @@ from engine import catalog
 from engine.dsp import lpc
 from engine.dsp.frames import decibels
 from engine.explain.insides.scene import MOST_SPEAKERS, Scene
-from engine.explain.insides.shapes import FREQUENCY, MOST_ROWS, TIME, by_speaker, over_time
+from engine.explain.insides.shapes import FREQUENCY, MOST_ROWS, by_speaker
+from engine.explain.signal import TIME, over_time
 from engine.figure import NEUTRAL, Figure, Image, Note, Series
 from engine.methods.fusion import Borda, Probability, SoongRosenberg, Vote, standardised
 from engine.methods.lp_cepstra import LpCepstra

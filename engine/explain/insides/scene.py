@@ -1,5 +1,6 @@
 """What the figures are drawn from: an utterance, the enrolled voices, and the recipe's stages or a preset's."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
@@ -34,6 +35,7 @@ class Scene:
     voices: Voices
     analysis: Analysis | None
     progress: Progress
+    colours: Mapping[str, int]
 
     @cached_property
     def names(self) -> list[str]:
@@ -63,7 +65,7 @@ class Scene:
         return int(np.square(self.samples[: len(self.every_frame) * HOP]).reshape(-1, HOP).sum(axis=1).argmax())
 
     def colour(self, name: str) -> int:
-        return list(self.voices).index(name) if name in self.voices else NEUTRAL
+        return self.colours.get(name, NEUTRAL)
 
     def own(self, kind: type) -> list[TrainedBranch]:
         """The recipe's branches that have a stage of this kind."""

@@ -7,8 +7,8 @@ import numpy as np
 from engine.dsp import spectrum
 from engine.dsp.frames import centred_frames, decibels, pre_emphasise
 from engine.explain.insides.scene import Scene
-from engine.explain.insides.shapes import FREQUENCY, TIME, TIME_MS, milliseconds, over_time
-from engine.explain.signal import speech_spans, teo_figure, waveform_figure
+from engine.explain.insides.shapes import FREQUENCY, TIME_MS, milliseconds
+from engine.explain.signal import TIME, over_time, speech_spans, teo_figure, waveform_figure
 from engine.figure import NEUTRAL, Figure, Image, Series
 from engine.methods.mel import Mfcc
 from engine.methods.selectors import Energy, LpFrames, Teo

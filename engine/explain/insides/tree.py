@@ -5,7 +5,8 @@ import numpy as np
 from engine.dsp import pitch, source
 from engine.errors import EngineError
 from engine.explain.insides.scene import Scene
-from engine.explain.insides.shapes import MOST_ROWS, TIME, TIME_MS, level, milliseconds, segments
+from engine.explain.insides.shapes import MOST_ROWS, TIME_MS, level, milliseconds, segments
+from engine.explain.signal import TIME
 from engine.figure import NEUTRAL, Figure, Note, Series
 from engine.methods.fuzzy_tree import LEAF, FuzzyTree, leaves_of, network_at
 from engine.methods.perceptron import Mlp

@@ -11,6 +11,7 @@ from engine.explain.spoil import Spoiling
 from engine.presets import PRESETS
 from engine.recipe import Recipe
 from engine.recognizer import Recognizer, train
+from engine.words import shortened
 from spkgui.gui import icons
 from spkgui.gui.controller import Controller
 from spkgui.gui.explore.tab import Tab
@@ -127,7 +128,7 @@ class MethodsTab(Tab):
         for place in range(len(self._recipes)):
             if item := self.table.topLevelItem(place):
                 self._fill_row(item, self._results.get((place, False)), self._results.get((place, True)), clean, usual)
-        agreement = f"{count} of {len(clean)} methods find {usual} closest. " if usual else ""
+        agreement = f"{count} of {len(clean)} methods find {shortened(usual, 30)} closest. " if usual else ""
         self.summary.setText(
             f"{agreement}{_MARK}marks a difference from most methods or, when spoiled, from the same method before."
             " A margin is the lead over the runner-up, in the method's own units."

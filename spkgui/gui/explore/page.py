@@ -13,7 +13,7 @@ from spkgui.gui.explore.strictness import StrictnessTab
 from spkgui.gui.explore.tab import Tab
 from spkgui.gui.explore.training import TrainingTab
 from spkgui.gui.layout import column, panel
-from spkgui.gui.pages.page import Page
+from spkgui.gui.pages.voices_page import VoicesPage
 from spkgui.gui.steps import steps
 
 TABS = {
@@ -25,7 +25,7 @@ TABS = {
 }
 
 
-class ExplorePage(Page):
+class ExplorePage(VoicesPage):
     shows_answers = True
 
     def __init__(self, controller: Controller) -> None:
@@ -38,10 +38,11 @@ class ExplorePage(Page):
             self.tabs.addTab(panel(self._holders[name]), name)
             steps().add(self, name, partial(self._build, name))
         self.tabs.currentChanged.connect(self.invalidate)
-        self.setLayout(column(self.tabs, margin=12))
+        self.set_contents(column(self.tabs, margin=12))
         controller.frame_wanted.connect(self._inspect)
 
     def refresh(self) -> None:
+        super().refresh()
         self.show_tab(list(TABS)[self.tabs.currentIndex()])
 
     def show_tab(self, name: str) -> Tab:

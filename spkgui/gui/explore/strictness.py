@@ -39,9 +39,6 @@ class StrictnessTab(Tab):
     def refresh(self) -> None:
         trainer, voices = self.controller.trainer, self.controller.roster.voices
         recipe, network = trainer.recipe, trainer.network
-        if not voices:
-            self.wait_with("Enrol two speakers first. Then you can weigh missed names against wrong ones.")
-            return
         self.show_contents()
         self.line.setPen(theme().look.text, width=3)
         if not self.applying.isActive():

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLayout, QStackedWidget
 
 from engine.explain.reasons import Reasons
 from spkgui.gui.controller import Controller
-from spkgui.gui.layout import centred, column, panel, row
+from spkgui.gui.layout import centred, column, panel
 from spkgui.gui.pages.page import Page
-from spkgui.gui.widgets import button, label
+from spkgui.gui.widgets import label
 from spkgui.gui.wording import explanation
 from spkgui.gui.worker import Job
 
@@ -24,11 +24,9 @@ class Tab(Page):
         self._job: Job | None = None
         self.message = label(role="lead", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        self._enrol = button("Enrol a speaker", controller.enrolment.ask_name, primary=True, icon="microphone")
         self._stack = QStackedWidget()
-        self._stack.addWidget(panel(centred(column(self.message, row(None, self._enrol, None), spacing=14), 560)))
+        self._stack.addWidget(panel(centred(column(self.message), 560)))
         self.setLayout(column(self._stack))
-        controller.roster.changed.connect(self._offer_enrolment)
 
     def set_contents(self, layout: QLayout) -> None:
         layout.setContentsMargins(0, 10, 0, 0)
@@ -40,7 +38,6 @@ class Tab(Page):
     def wait_with(self, text: str) -> None:
         self.cancel()
         self.message.setText(text)
-        self._offer_enrolment()
         self._stack.setCurrentIndex(0)
 
     def utterance(self, purpose: str) -> Reasons | None:
@@ -77,6 +74,3 @@ class Tab(Page):
     def cancel(self) -> None:
         if self._job:
             self._job.cancel()
-
-    def _offer_enrolment(self) -> None:
-        self._enrol.setVisible(not self.controller.roster.voices)

@@ -43,8 +43,6 @@ class TrainingTab(Tab):
         if names:
             self.show_contents()
             self._train()
-        else:
-            self.wait_with("Enrol a speaker first. Then you can watch their codebook being trained.")
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._set_running(False)

@@ -12,7 +12,7 @@ from engine.figure import Figure
 from engine.words import shortened
 from spkgui.gui.controller import Controller
 from spkgui.gui.layout import column, row, scrolling, stretched
-from spkgui.gui.pages.page import Page
+from spkgui.gui.pages.voices_page import VoicesPage
 from spkgui.gui.plots.figure_view import FigureView
 from spkgui.gui.steps import steps
 from spkgui.gui.widgets import label
@@ -22,7 +22,7 @@ _INSIDE = Qt.ItemDataRole.UserRole
 _FIGURE_LINES, _FIGURE_CHARACTERS = 17, 48  # the least room for one
 
 
-class InsidesPage(Page):
+class InsidesPage(VoicesPage):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.views: list[FigureView] = []
@@ -39,31 +39,32 @@ class InsidesPage(Page):
         self._grid.setSpacing(10)
         self._area = scrolling(self._grid)
         figures = stretched(column(self.subject, self._area), 0, 1)
-        self.setLayout(stretched(row(self.topics, figures, margin=16, spacing=12), 0, 1))
+        self.set_contents(stretched(row(self.topics, figures, margin=16, spacing=12), 0, 1))
         self.refresh_on(controller.trainer.changed, controller.answers.changed)
         for count in range(1, _USUAL_FIGURES + 1):
             steps().add(self, f"view {count}", partial(self._make_views, count))
 
     def refresh(self) -> None:
+        super().refresh()
         controller = self.controller
         recognizer, voices = controller.trainer.recognizer, controller.roster.voices
         controller.explainer.cancel("insides")
         self.topics.setEnabled(recognizer is not None)
         self.subject.setVisible(recognizer is not None)
         if recognizer is None:
-            failure = controller.trainer.failure or "Learning the voices…"
-            self._say(failure if voices else "Enrol a speaker to see how each method hears them.")
+            self._say(controller.trainer.failure or "Learning the voices…")
             return
         last = None if controller.answers.hidden else controller.answers.last
         if not controller.trainer.ready or (last and last.recognizer is not recognizer):
             return  # a signal follows, once the utterance has been analysed again
+        colours = controller.roster.colours
         inside = self.topics.currentItem().data(_INSIDE)
         analysis = last.analysis if last and last.analysis.opinions else None
         heard = "The last utterance" if analysis else "An enrolled take"
         name = shortened(recognizer.recipe.name, 40)
         self.subject.setText(f"{heard}, through the recipe {name}. A stage that it lacks comes from a paper's preset.")
         controller.explainer.submit(
-            lambda job: inside.draw(recognizer, voices, analysis, job),
+            lambda job: inside.draw(recognizer, voices, analysis, job, colours),
             self._show,
             lambda error: self._say(controller.notices.describe(error)),
             title=f"Drawing: {inside.title}",

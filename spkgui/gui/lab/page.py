@@ -24,7 +24,7 @@ _INVITATION = (
     "Choose some speech and the recipes to compare, or a paper's own experiment, and press Run."
     " No audio is ever used both to enrol and to test, and your enrolled speakers stay as they are."
 )
-_FORM_CHARACTERS = 40
+_FORM_CHARACTERS = 38
 
 
 def _folder_in(event: QDropEvent) -> Path | None:

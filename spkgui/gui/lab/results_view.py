@@ -26,7 +26,7 @@ class ResultsView(QWidget):
         super().__init__()
         self._controller = controller
         self.results: Results | None = None
-        self.summary, self.notes = FittedLabel(role="title"), label(wrap=True)
+        self.summary, self.notes = FittedLabel(role="title"), label(role="small", wrap=True)
         set_tone(self.notes, "warning")
         self.figure_choice, self.table_choice = Choice("Figure", 18), Choice("Table", 18)
         self.figure_view, self.table_view = FigureView(), TableView()

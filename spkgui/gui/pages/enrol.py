@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
 from engine.library.names import MAX_NAME
@@ -95,7 +95,7 @@ class EnrolPage(Page):
             self.prompt: not naming,
             self.meter: not naming,
             self.status: not naming,
-            self._waveform: not naming and not theme().look.projector,
+            self._waveform: not naming and self.roomy,
             self.start: phase in ("naming", "waiting", "failed"),
             self.stop: phase in ("recording", "saving"),
             self.redo: recording or bool(enrolment.previous),
@@ -118,6 +118,9 @@ class EnrolPage(Page):
             announce(self, self._enrolment.problem or f"{self._enrolment.name}. {self.step.text()}")
             if phase != "failed":
                 self._waveform.show_message("", "Waveform")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._waveform.setVisible(self._phase != "naming" and self.roomy)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter presses the main button."""

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QTimer, QUrl
-from PySide6.QtGui import QDesktopServices, QHideEvent, QShowEvent
+from PySide6.QtGui import QDesktopServices, QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu
 
 from engine.explain.timeline import timeline_figure
@@ -18,6 +18,7 @@ from spkgui.gui.pages.talk_shares import TalkShares
 from spkgui.gui.pages.voices_page import VoicesPage
 from spkgui.gui.plots.figure_view import FigureView
 from spkgui.gui.state.listening import log_folder
+from spkgui.gui.theme import theme
 from spkgui.gui.widgets import (
     add_entry,
     button,
@@ -31,6 +32,7 @@ from spkgui.gui.wording import clock
 
 SHOWN_S = 60
 _LIVE_TURNS = 200  # drawn while it scrolls, so that drawing stays quick for hours
+_FEWEST_LANES = 6  # that there is always room for
 _TALKING_MS, _SILENT_MS = 200, 1000  # between redraws
 _FORM_NAMES = {"csv": "CSV", "rttm": "RTTM", "audacity": "Audacity labels"}
 
@@ -78,6 +80,9 @@ class ListenPage(VoicesPage):
     def showEvent(self, event: QShowEvent) -> None:
         self.invalidate()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.invalidate()
+
     def hideEvent(self, event: QHideEvent) -> None:
         self._ticker.stop()
 
@@ -104,7 +109,8 @@ class ListenPage(VoicesPage):
         if spans or listening.active:
             x_range = (max(0, now_s - SHOWN_S), max(now_s, SHOWN_S / 2)) if scrolling else (0, max(now_s, 1))
             looking_back = listening.active and bool(spans) and self.timeline.canvas.moved
-            self.timeline.show_figure(timeline_figure(spans, roster.colours, x_range), keep_zoom=looking_back)
+            lanes = max(_FEWEST_LANES, self.timeline.height() // (3 * theme().look.axis_pt))
+            self.timeline.show_figure(timeline_figure(spans, roster.colours, x_range, lanes), keep_zoom=looking_back)
         else:
             self.timeline.show_message("Each voice gets a lane here, as it is heard.", "Who spoke when")
 

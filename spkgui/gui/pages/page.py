@@ -9,6 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from spkgui.gui import dialogs
 from spkgui.gui.controller import Controller
+from spkgui.gui.theme import theme
+
+_ROOMY_HEIGHT = 540
 
 
 def dropped_paths(event: QDropEvent) -> list[Path]:
@@ -24,6 +27,11 @@ class Page(QWidget):
         super().__init__()
         self.controller = controller
         self._stale = True
+
+    @property
+    def roomy(self) -> bool:
+        """Whether there is room for what can be done without, such as a waveform below a prompt."""
+        return not theme().look.projector and self.height() >= _ROOMY_HEIGHT
 
     def refresh(self) -> None:
         """Redraws from the controller's state."""

@@ -50,7 +50,7 @@ class RoomCheckPage(Page):
         capture, report = self.controller.capture, self._report
         running = capture.activity == "room"
         self._live.run(running)
-        self._waveform.setVisible(not theme().look.projector)
+        self._waveform.setVisible(self.roomy)
         self.again.setEnabled(not running)
         if running and capture.live and capture.live.end_s > QUIET_S:
             who = "Somebody who is enrolled" if self.controller.roster.voices else "Anybody"

@@ -1,6 +1,7 @@
 """What stands in for a page until somebody is enrolled."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from spkgui.gui import icons
@@ -9,12 +10,14 @@ from spkgui.gui.layout import card, centred, column, row
 from spkgui.gui.network_panel import OFFER, NetworkPanel
 from spkgui.gui.widgets import button, label
 
+_LINES_WITH_LOGO = 30
+
 
 class Welcome(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._model = controller.voice_model
-        logo = QLabel()
+        self._logo = logo = QLabel()
         logo.setPixmap(icons.icon("spkgui").pixmap(64))
         heading = label("Nobody is enrolled yet", "heading")
         lead = label(
@@ -38,6 +41,9 @@ class Welcome(QWidget):
         self.setLayout(centred(column(start, self.offer, spacing=28), 640))
         self._model.changed.connect(self._show_offer)
         self._show_offer()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._logo.setVisible(self.height() >= _LINES_WITH_LOGO * self.fontMetrics().height())
 
     def _show_offer(self) -> None:
         self.offer.setVisible(self._model.worth_offering)
