@@ -6,10 +6,10 @@ python packaging/bundle/build.py
 
 import platform
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
+import hollow
 import notices
 import PyInstaller.__main__
 from PySide6.QtCore import QSize
@@ -35,10 +35,7 @@ def draw_icon() -> None:
 def finish_for_linux(folder: Path) -> None:
     for file in (ICON, HERE / "spkgui.desktop", HERE / "add-to-menu.sh"):
         shutil.copy(file, folder)
-    # strip corrupts the binaries that auditwheel has patched to look in a package's .libs folder.
-    binaries = [*folder.glob("_internal/libpython*"), *folder.rglob("*.cpython-*.so")]
-    unpatched = [file for file in binaries if b".libs" not in file.read_bytes()]
-    subprocess.run(["strip", "--strip-unneeded", *unpatched], check=True)
+    hollow.shrink(folder / "_internal")
 
 
 def main() -> None:
@@ -51,7 +48,7 @@ def main() -> None:
         finish_for_linux(folder)
     name = f"spkgui-{__version__}-{platform.system()}-{platform.machine()}".lower()
     archive = shutil.make_archive(str(DIST / name), "zip" if sys.platform == "win32" else "gztar", DIST, folder.name)
-    size = sum(file.lstat().st_size for file in folder.rglob("*"))
+    size = sum(file.lstat().st_size for file in folder.rglob("*") if not file.is_dir())
     print(f"{archive}: {Path(archive).stat().st_size / 1e6:.0f} MB, and {size / 1e6:.0f} MB unpacked")
 
 

@@ -14,9 +14,10 @@ NAME = "THIRD-PARTY-NOTICES.txt"
 HERE = Path(__file__).parent
 OPENING = """spkgui's own code is under the MIT licence. This bundle also holds the programs listed below.
 
-PyAV's build of FFmpeg includes x264 and x265, which are under the GNU GPL, version 2 or later. The bundle as a whole
+PyAV's build of FFmpeg links to x264 and x265, which are under the GNU GPL, version 2 or later. The bundle as a whole
 may therefore be passed on only under the GNU GPL, version 3, with the source code of its parts. The parts are
-unmodified, but for the removal of unused files and symbols. Their sources:
+unmodified, but for the removal of unused files, symbols and tables; on Linux, empty libraries take the place of those
+that are never called. Their sources:
 
   FFmpeg and its codecs   https://github.com/PyAV-Org/pyav-ffmpeg
   Qt and PySide6          https://download.qt.io/official_releases/ (used under the GNU LGPL, version 3)

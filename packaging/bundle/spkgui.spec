@@ -10,20 +10,23 @@ from spkgui import __version__
 
 sys.path.insert(0, SPECPATH)
 import notices
+from stand_ins import NEVER_CALLED
 
 UNUSED_MODULES = [
     *("tkinter", "setuptools", "pkg_resources", "pytest", "pygments", "rich", "hf_xet", "fsspec", "readline"),
     *("PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtDBus", "PySide6.QtPrintSupport"),
     *("PIL._avif", "PIL._webp", "PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk", "PIL.ImageQt"),
     *("scipy.io", "scipy.signal", "pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.flowchart"),
+    *("pydoc_data", "distutils", "huggingface_hub.inference", "matplotlib._qhull", "matplotlib._tri"),
+    *(f"sklearn.{name}" for name in ("_loss", "datasets", "linear_model", "model_selection", "svm")),
 ]
 UNUSED_FILES = re.compile(
     r"""Qt/translations/ | PySide6/translations/ | opengl32sw
     | plugins/(egldevice|generic|network|tls|xcbglintegrations|wayland-graphics)
     | q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc|gtk3) | imageformats/(?!(lib)?qsvg)
     | Qt6?(Network|EglFS|EglFs|Qml|Quick|Pdf|VirtualKeyboard)
-    | libonnxruntime\.(so|\d) | sklearn/datasets/(data|images|descr|tests)
-    | mpl-data/(sample_data|images|fonts/(afm|pdfcorefonts|ttf/(?!DejaVuSans|LastResort|LICENSE)))""",
+    | libonnxruntime\.(so|\d) | sklearn/(datasets/|.*\.(pyx|pxd|pxi|tp|h|c|cpp|build)$) | pyqtgraph/icons/peegee/
+    | mpl-data/(sample_data|images|fonts/(afm|pdfcorefonts|ttf/(?!DejaVuSans\.|LastResort|LICENSE)))""",
     re.VERBOSE,
 )
 # Other libraries of the system come with any desktop, and its own must be used: ALSA's above all, to find its plugins.
@@ -39,7 +42,7 @@ found = Analysis(
     ["start.py"],
     datas=collect_data_files("resources"),
     hiddenimports=[*collect_submodules("spkgui"), "matplotlib.backends.backend_svg"],  # imported by name
-    excludes=UNUSED_MODULES,
+    excludes=[*UNUSED_MODULES, *NEVER_CALLED],
     hooksconfig={"matplotlib": {"backends": "SVG"}},
 )
 if sys.platform == "linux":

@@ -4,7 +4,11 @@ import ctypes.util
 import sys
 from pathlib import Path
 
+import stand_ins
+
 from spkgui.__main__ import main
+
+stand_ins.install()
 
 if sys.platform == "linux":
     # sounddevice asks ldconfig for PortAudio, and ldconfig knows nothing of the bundle's copy.

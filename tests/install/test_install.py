@@ -9,12 +9,18 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from engine.audio.demo import demo_voices
+from engine.methods.gmm import Gmm
+from engine.methods.svm import Svm
+from engine.presets import PRESETS
+from engine.recipe import Recipe
 from tests.e2e.conftest import require, wait_until
+from tests.media import clip, encode, saved_every_way
 
 ROOT = Path(__file__).parents[2]
 BUNDLE = os.environ.get("SPKGUI_BUNDLE")
@@ -98,7 +104,29 @@ if BUNDLE:  # tests/e2e and tests/cli show these for the source, but trimming co
             press("ctrl+i", until="^Bass - spkgui$")
 
     @pytest.mark.parametrize("spkgui", ["bundle"], indirect=True)
-    def test_the_bundle_runs_every_preset_in_the_lab(spkgui, tmp_path):
-        recipes = [f"--recipe={json.loads(line)['name']}" for line in run(spkgui, "recipes", "--json").splitlines()]
-        run(spkgui, "evaluate", BASS.enrolment.parents[1], *recipes, "--workers=2", "--report=report.html")
+    def test_the_bundle_reads_every_kind_of_file(spkgui, tmp_path):
+        (folder := tmp_path / "clips").mkdir()
+        files = list(saved_every_way(folder, clip(1)))
+        for video in ("libx264", "libx265", "libvpx", "libvpx-vp9", "libsvtav1"):
+            files.append(encode(folder / video, clip(1), "matroska", "aac", video=video))
+        run(spkgui, "enrol", "Soprano", SOPRANO.enrolment)
+        run(spkgui, "enrol", "Bass", BASS.enrolment)
+        answers = run(spkgui, "identify", "--json", "--closed-set", folder).splitlines()
+        assert [json.loads(answer)["name"] for answer in answers] == ["Bass"] * len(files)
+
+    @pytest.mark.parametrize("spkgui", ["bundle"], indirect=True)
+    def test_the_bundles_lab_gives_the_sources_results_for_every_preset_and_library(spkgui, tmp_path):
+        def tables(*command):
+            rows = map(json.loads, run(*command, "evaluate", BASS.enrolment.parents[1], *options).splitlines())
+            return [row for row in rows if row["table"] != "speed"]
+
+        # The SVM needs SciPy's optimiser, the GMM scikit-learn, and three lengths the t-tests.
+        options = [f"--recipe={name}" for name in PRESETS]
+        options += ["--test-seconds=0.5,1,2", "--conditions=noise:5", "--workers=2", "--json"]
+        for model in (Svm(), Gmm()):
+            Recipe(name := type(model).__name__, (replace(PRESETS["nfvq"].branches[0], model=model),)).save(Path(name))
+            options.append(f"--recipe={name}")
+        from_source = tables(sys.executable, "-m", "spkgui")
+        options.append("--report=report.html")
+        assert tables(spkgui) == from_source
         assert "<svg" in (tmp_path / "report.html").read_text("utf-8")
