@@ -32,7 +32,7 @@ def ranked_bars(
             Series(name, np.array([x]), np.array([y]), "rows", np.array([floor]), colour=colours.get(name, NEUTRAL))
             for y, name, x in rows
         ),
-        notes=tuple(Note(max(x, floor), y, f"{x:.0f}" if abs(x) >= 100 else f"{x:.3g}") for y, _, x in rows),
+        notes=tuple(Note(max(x, floor), y, f"{x:#.3g}".rstrip(".")) for y, _, x in rows),
         y_ticks=tuple((y, name) for y, name, _ in rows),
         x_range=(low, high + _ROOM_FOR_NUMBERS * (high - low or 1)),
         y_range=(0.5 - max(len(rows), _FEWEST_PLACES), 0.5),

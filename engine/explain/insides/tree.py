@@ -11,6 +11,7 @@ from engine.figure import NEUTRAL, Figure, Note, Series
 from engine.methods.fuzzy_tree import LEAF, FuzzyTree, leaves_of, network_at
 from engine.methods.perceptron import Mlp
 from engine.types import RATE, Arrays
+from engine.words import shortened
 
 _MOST_NAMED = 4
 _MOST_LABELLED_LEAVES = 8
@@ -106,7 +107,7 @@ def _places(tree: Arrays) -> np.ndarray:
 def _node_text(tree: Arrays, node: int, speakers: list[str]) -> str:
     if (feature := tree["features"][node]) != LEAF:
         return f"{source.NAMES[feature]} > {tree['boundaries'][node]:.3g}?"
-    names = [speakers[index][:16] for index in np.flatnonzero(tree["members"][node])]
+    names = [shortened(speakers[index], 16) for index in np.flatnonzero(tree["members"][node])]
     return "\n".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} speakers"
 
 

@@ -26,7 +26,7 @@ class InsidesPage(VoicesPage):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.views: list[FigureView] = []
-        self._shown = 0
+        self._shown = self._widest = 0
         self.topics = QListWidget()
         self.topics.setAccessibleName("What to look at")
         self.topics.setProperty("role", "list")
@@ -89,6 +89,7 @@ class InsidesPage(VoicesPage):
         self.refresh()
 
     def _show(self, figures: list[Figure]) -> None:
+        self._widest = 0 if figures[0].x_ticks else len(figures) - 1  # names along an axis need the room
         for view, figure in zip(self._views(len(figures)), figures, strict=True):
             view.show_figure_soon(figure)
 
@@ -117,12 +118,13 @@ class InsidesPage(VoicesPage):
         self.topics.setFixedWidth(self.topics.sizeHintForColumn(0) + 4 * character)
         room = self.width() - self.topics.width()
         columns = 2 if self._shown > 2 and room > 2 * _FIGURE_CHARACTERS * character else 1
+        cell = 0
         for place, view in enumerate(self.views):
-            # An odd one out takes the whole of the last row.
-            span = columns if place == self._shown - 1 and place % columns == 0 else 1
+            span = columns if place == self._widest and self._shown % columns else 1  # the odd one out has a whole row
             self._grid.removeWidget(view)
             view.setMinimumHeight(_FIGURE_LINES * metrics.height())
-            self._grid.addWidget(view, *divmod(place, columns), 1, span)
+            self._grid.addWidget(view, *divmod(cell, columns), 1, span)
+            cell += span
             view.setVisible(place < self._shown)
         for line in range(self._grid.rowCount()):
             self._grid.setRowStretch(line, int(line * columns < self._shown))
