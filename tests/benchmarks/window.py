@@ -96,7 +96,10 @@ class Bench:
         self.window = open_window(self.library)
         self.controller = self.window.controller
         self.settle()
-        self.newcomers = 0
+        # Made now, or reading them would count as stalls. At another speed, each is a new voice.
+        self.newcomers = [
+            soxr.resample(self.speech(person, 13), RATE, RATE * 0.85) for person in range(6 + len(PRESETS))
+        ]
 
     def settle(self):
         run_until(lambda: not self.window.busy)
@@ -167,9 +170,8 @@ class Bench:
 
     def enrol_one(self):
         """Seconds from the last sound of a 10 s take until the newcomer can be identified."""
-        self.newcomers += 1
-        name, trainer = f"Newcomer {self.newcomers}", self.controller.trainer
-        source = self.say(soxr.resample(self.speech(self.newcomers, 13), RATE, RATE * 0.85), speed=None)
+        name, trainer = f"Newcomer {len(self.newcomers)}", self.controller.trainer
+        source = self.say(self.newcomers.pop(), speed=None)
         self.controller.enrolment.begin([name])
         run_until(lambda: trainer.ready and name in trainer.recognizer.speakers)
         seconds = time.perf_counter() - source.last_block_at
