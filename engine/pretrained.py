@@ -7,13 +7,13 @@ import numpy as np
 import resources
 from engine.audio.demo import demo_stranger, demo_voices
 from engine.audio.files import read
-from engine.audio.resample import Converter
+from engine.audio.resample import at_speed
 from engine.dsp import voice
 from engine.dsp.spectrum import kaldi_filterbank
 from engine.dsp.surroundings import everywhere
 from engine.errors import EngineError
 from engine.methods.network import Network, Space, unit
-from engine.types import RATE, Samples
+from engine.types import RATE
 
 MAX_BYTES = 500_000_000
 SAME_WEIGHTS = 0.95  # cosine with CAM++'s embedding of the probe; other exports and int8 copies pass it
@@ -32,17 +32,13 @@ def probe() -> np.ndarray:
     return kaldi_filterbank(voice.levelled((sound + 0.01 * np.sin(22000 * time**2)).astype(np.float32)))
 
 
-def _at_speed(samples: Samples, speed: float) -> Samples:
-    return Converter(RATE * speed, 1).convert(samples[:, None], last=True)
-
-
 def _calibrated(network: Network) -> Space:
     """From the synthetic voices, each heard in every surrounding with other words."""
     embeddings = []
     for clips in [*(demo.clips for demo in demo_voices().values()), demo_stranger()]:
         spoken = np.concatenate([read(clip) for clip in clips])
         for number, speed in enumerate(SPEEDS):
-            parts = _at_speed(spoken, speed)[: 8 * RATE].reshape(4, -1)
+            parts = at_speed(spoken, speed)[: 8 * RATE].reshape(4, -1)
             heard = [everywhere(part, number)[place] for place, part in enumerate(parts)]
             embeddings.append([network.embed_samples(samples) for samples in heard])
     voices = np.array(embeddings)
@@ -59,12 +55,12 @@ def _calibrated(network: Network) -> Space:
     return Space(np.zeros(size), np.eye(size), voices.reshape(-1, size), line, same_voice)
 
 
-def open_network(path: Path) -> Network:
+def open_network(path: Path, brief: bool = False) -> Network:
     """Raises EngineError, naming the file, for one that is not a speaker network. It takes a second or two."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise EngineError(f"{path} is too large for a speaker network: the limit is {MAX_BYTES // 10**6} MB.")
-        network = Network(path, f"Pretrained network ({path.stem})")
+        network = Network(path, f"Pretrained network ({path.stem})", brief=brief)
         try:
             embedding = network.embed(probe())
             usable = embedding.ndim == 1 and 16 <= len(embedding) <= 4096 and np.isfinite(embedding).all()

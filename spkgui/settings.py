@@ -21,11 +21,11 @@ def downloaded_network() -> Path:
     return data_folder() / "campplus.onnx"
 
 
-def network_in_use(chosen: Path | None = None) -> Network | None:
+def network_in_use(chosen: Path | None = None, brief: bool = False) -> Network | None:
     """The user's own file, or else the downloaded network; None leaves the built-in encoder.
 
     Raises EngineError for a file that is no good.
     """
     if chosen is None and not downloaded_network().exists():
         return None
-    return open_network(chosen or downloaded_network())
+    return open_network(chosen or downloaded_network(), brief)

@@ -50,3 +50,8 @@ class Converter:
         heard[first] = True
         signs = np.where(_cosines(self._covariance, first) < -0.3, -1, 1)
         return block @ (signs * heard / heard.sum()).astype(np.float32)
+
+
+def at_speed(samples: Samples, speed: float) -> Samples:
+    """Played faster or slower, which moves pitch and formants together."""
+    return samples if speed == 1 else soxr.resample(samples, RATE * speed, RATE)

@@ -50,8 +50,9 @@ class Space:
 class Network:
     """Turns log-mel bands into a voice embedding. It is loaded when first used. Any thread may call it."""
 
-    def __init__(self, path: Path, label: str, kind: Kind = "other") -> None:
-        self.path, self.label, self.kind = path, label, kind
+    def __init__(self, path: Path, label: str, kind: Kind = "other", brief: bool = False) -> None:
+        """`brief` is for a few clips: optimising a large graph takes as long as it saves on thirty."""
+        self.path, self.label, self.kind, self._brief = path, label, kind, brief
         status = path.stat()
         self._file = status.st_size, status.st_mtime_ns
 
@@ -69,7 +70,7 @@ class Network:
 
     @cached_property
     def _session(self) -> Any:
-        return open_session(self.path.read_bytes())
+        return open_session(self.path.read_bytes(), optimised=not self._brief)
 
     def embed(self, bands: np.ndarray) -> np.ndarray:
         """A unit vector, from bands of samples in -1..1. The file's metadata is read by sherpa-onnx's convention."""

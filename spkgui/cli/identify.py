@@ -22,6 +22,7 @@ from spkgui.cli.shared import microphone_of, open_library, recognizer_of
 from spkgui.cli.terminal import progress_bar, result, say
 
 RANKED = 5
+FEW_FILES = 20
 WORTH_PROCESSES = 200  # files
 FILES_A_JOB = 8
 _WORDS = {"unknown": "Unknown", "unsure": "Unsure", "no_speech": "No speech"}
@@ -57,8 +58,8 @@ def _answer_file(recognizer: Recognizer, claim: str | None, file: Path) -> Answe
         samples = gather(FileSource(file))
         return _answer(file, recognizer.verify(claim, samples) if claim else recognizer.analyse(samples), claim)
     except EngineError as error:
-        nothing = {"file": str(file), "decision": "error", "name": None, "confidence": None, "ranking": []}
-        return nothing | {"reason": str(error)}
+        nothing: Answer = {"name": None, "confidence": None, "ranking": []}
+        return {"file": str(file), "decision": "error", **nothing, "reason": str(error)}
 
 
 def _answer_several(answer: Callable[[Path], Answer], files: list[Path], progress: Progress) -> list[Answer]:
@@ -83,8 +84,7 @@ def _answers(answer: Callable[[Path], Answer], files: list[Path]) -> Generator[A
                 due += 1
 
 
-def _answer_files(options: Namespace, recognizer: Recognizer, claim: str | None) -> int:
-    files = [file for path in options.files for file in audio_files(path) or [path]]
+def _answer_files(options: Namespace, files: list[Path], recognizer: Recognizer, claim: str | None) -> int:
     status = 0
     answers = _answers(partial(_answer_file, recognizer, claim), files)
     with closing(answers), progress_bar(not sys.stdout.isatty()) as progress:
@@ -99,12 +99,13 @@ def _answer_files(options: Namespace, recognizer: Recognizer, claim: str | None)
 
 
 def identify(options: Namespace, claim: str | None = None) -> int:
+    files = [file for path in options.files for file in audio_files(path) or [path]]
     with open_library(options) as library:
         if claim is not None and claim not in library.voices():
             raise EngineError(f"Nobody called {claim} is enrolled.")
-        recognizer = recognizer_of(options, library)
-    if options.files:
-        return _answer_files(options, recognizer, claim)
+        recognizer = recognizer_of(options, library, brief=0 < len(files) <= FEW_FILES)
+    if files:
+        return _answer_files(options, files, recognizer, claim)
     say("Listening. Speak now.")
     analysis = identify_live(recognizer, microphone_of(options), max_s=options.seconds, claim=claim)
     answer = _answer(None, analysis, claim)

@@ -27,10 +27,10 @@ def microphone_of(options: Namespace, patient: bool = False) -> Microphone:
     return Microphone(options.device, on_notice, patient)
 
 
-def network_of(options: Namespace) -> Network | None:
+def network_of(options: Namespace, brief: bool = False) -> Network | None:
     """A file named by `--model` must work. A broken download only leaves the built-in encoder in use."""
     try:
-        return settings.network_in_use(options.model)
+        return settings.network_in_use(options.model, brief)
     except EngineError as error:
         if options.model:
             raise
@@ -46,8 +46,8 @@ def name_damage(library: Library) -> bool:
     return bool(damaged)
 
 
-def recognizer_of(options: Namespace, library: Library) -> Recognizer:
-    recipe, network = find_recipe(options.recipe), network_of(options)
+def recognizer_of(options: Namespace, library: Library, brief: bool = False) -> Recognizer:
+    recipe, network = find_recipe(options.recipe), network_of(options, brief)
     try:
         with progress_bar() as progress:
             trained = partial(train, recipe, cache=library.cache, progress=progress, network=network)
