@@ -51,8 +51,15 @@ def _calibrated(network: Network) -> Space:
         raise EngineError(f"{network.path} could not be calibrated: it does not tell voices apart well enough.")
     slope, size = min(gap / variance, 2 * STEEPEST / gap), voices.shape[-1]
     line = np.array([slope, -slope * (own.mean() + others.mean()) / 2])
-    same_voice = np.array((1 + own.mean()) / 2)
-    return Space(np.zeros(size), np.eye(size), voices.reshape(-1, size), line, same_voice)
+    return Space(
+        centre=np.zeros(size),
+        parts=np.ones((1, size)),
+        nuisance=np.zeros((size, 0)),
+        cohort=voices.reshape(-1, size),
+        usual_colour=np.zeros(()),
+        line=line,
+        same_voice=np.array((1 + own.mean()) / 2),
+    )
 
 
 def open_network(path: Path, brief: bool = False) -> Network:

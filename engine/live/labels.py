@@ -9,7 +9,7 @@ from engine.live.segments import Segment
 from engine.live.strangers import KEPT_S, Strangers
 from engine.methods.encoder import Encoder
 from engine.methods.evidence import Evidence
-from engine.methods.network import built_in
+from engine.methods.network import built_in, unit
 from engine.recognizer import Recognizer
 from engine.types import RATE, Verdict
 
@@ -18,7 +18,7 @@ SOMEONE_NEW = 0
 NEW_STRANGER_S = 1.2  # of speech that a new number needs
 FAMILIAR_DOUBT = 2.0  # somebody who has been named already may be named again with this many times the doubt
 CARRYING_ON = 3.0  # added to the odds of whoever spoke last
-STRANGER_CAUTION = 0.5  # taken from the evidence that a stranger has been heard before
+SAME_FAVOURITE = 1.5  # added to the evidence of one voice when two stretches are closest to the same enrolled one
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,19 @@ class Labeller:
     def same_voice(self, first: Judged, second: Judged) -> float:
         """The log likelihood ratio that two stretches are one person's."""
         a, b = (self._network.place(j.segment.samples) if j.embedding is None else j.embedding for j in (first, second))
-        return float(np.polyval(self._network.space.line, a @ b))
+        evidence = self._network.space.one_voice(a @ b, first.seconds, second.seconds)
+        return evidence + SAME_FAVOURITE * (first.evidence.argmax() == second.evidence.argmax())
+
+    def _as_a_stranger(self, judged: Judged) -> dict[int, float]:
+        """The evidence for each stranger who has been heard."""
+        if (embedding := judged.embedding) is None:
+            return {}
+        return {
+            number: self._network.space.one_voice(
+                unit(known.voice) @ embedding, judged.seconds, len(known.samples) / RATE
+            )
+            for number, known in self.strangers.known.items()
+        }
 
     def likeliest(self, judged: Judged) -> tuple[Label, float]:
         """With its probability. Whoever has spoken already is as likely to speak as somebody new is."""
@@ -74,14 +86,10 @@ class Labeller:
         odds = np.array([1 / len(names) + (name in self.heard) for name in names])
         evidence = judged.evidence
         if not self.recognizer.closed_set:
-            cosines = np.zeros(0)
-            if judged.embedding is not None:
-                cosines = self.strangers.cosines(judged.embedding)
-                labels += self.strangers.known
-            labels.append(SOMEONE_NEW)
-            odds = np.append(odds, np.ones(len(cosines) + 1))
-            known = np.polyval(self._network.space.line, cosines) - STRANGER_CAUTION
-            evidence = np.concatenate([evidence, known, [0]])
+            strangers = self._as_a_stranger(judged) | {SOMEONE_NEW: 0.0}
+            labels += strangers
+            odds = np.append(odds, np.ones(len(strangers)))
+            evidence = np.append(evidence, list(strangers.values()))
         if self.last != SOMEONE_NEW and self.last in labels:
             odds[labels.index(self.last)] += CARRYING_ON
         posterior = evidence + np.log(odds)

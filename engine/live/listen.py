@@ -20,9 +20,8 @@ __all__ = ["Listener", "Turn"]
 MARGIN_S = 0.2  # a turn reaches this far into the pause on each side
 LEAST_S = 0.3  # of speech worth judging
 SHORT_S = 2.0  # a stretch shorter than this is doubtful, however well it matches
-LONGEST_DOUBT_S = 6.0
-JOINING = -0.5  # the evidence of being one voice at which a doubtful stretch joins the next
-JOINING_A_FRAGMENT = -2.5
+LONGEST_DOUBT_S = 4.0
+JOINING = 0.5  # the evidence of being one voice at which a doubtful stretch joins the next
 SWITCHING = 0.85  # the live label changes only at this probability, so that it does not flicker
 
 OnCurrent = Callable[[Turn | None], None]
@@ -107,7 +106,7 @@ class Listener:
             return current
         judged = self._labeller.judge(latest)
         label, probability = self._labeller.likeliest(judged)
-        sure = self._stands_alone(label, probability, judged)
+        sure = probability >= SWITCHING and self._placed(label, probability, judged, NEW_STRANGER_S)
         found = _turn(latest.start_s, latest.end_s, label, probability if self._labeller.weighs_evidence else None)
         if sure and not (current and current.label == found.label):
             return found
@@ -118,22 +117,13 @@ class Listener:
             return self._labeller.may_name(label, probability, judged)
         return label != SOMEONE_NEW or judged.seconds >= new_stranger_s
 
-    def _stands_alone(self, label: Label, probability: float, judged: Judged) -> bool:
-        return probability >= SWITCHING and self._placed(label, probability, judged, NEW_STRANGER_S)
-
-    def _needed_to_join(self, doubtful: Judged) -> float:
-        """A few words match even their own speaker poorly, and would otherwise flicker past as Unknown."""
-        if doubtful.seconds >= NEW_STRANGER_S or self._stands_alone(*self._labeller.likeliest(doubtful), doubtful):
-            return JOINING
-        return JOINING_A_FRAGMENT
-
     def _label(self, segment: Segment) -> Iterator[Turn]:
         labeller = self._labeller
         if len(segment.samples) < LEAST_S * RATE / 2:
             return
         judged = labeller.judge(segment)
         if doubtful := self._doubtful:
-            if labeller.same_voice(doubtful, judged) > self._needed_to_join(doubtful):
+            if labeller.same_voice(doubtful, judged) > JOINING:
                 samples = np.concatenate([doubtful.segment.samples, segment.samples])
                 judged = labeller.judge(replace(doubtful.segment, end_s=segment.end_s, samples=samples))
             else:

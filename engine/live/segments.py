@@ -16,10 +16,11 @@ _LEAST_VOICED = 6 * HOP
 ABOVE_FLOOR = 2.5  # times the energy of the quietest recent step
 _FIRST_LEVELS, _RECENT_LEVELS = 10, 75
 REACH = 2  # a cell's embedding hears this many cells on each side
-SETTLING = 6  # a cut is final once this many cells follow it
+SETTLING = 8  # a cut is final once this many cells follow it
 LONGEST = 30  # cells; a longer stretch is cut anyway, at its best pause
 CLOSING_PAUSE_S = 0.9
-CUT_COST = 1.4  # what a cut must explain, in squared distance between embeddings; less at a pause
+CUT_COST = 2.6  # what a cut must explain, in squared distance between embeddings
+SAVED_AT_A_PAUSE = 0.55  # of that cost
 FULL_PAUSE_S = 0.4
 
 
@@ -127,7 +128,7 @@ class Segmenter:
         cells = self._cells
         ready = len(cells) if everything else len(cells) - REACH
         pauses = np.array([cell.pause_s for cell in cells])
-        costs = CUT_COST * (1 - 0.8 * np.minimum(pauses / FULL_PAUSE_S, 1))
+        costs = CUT_COST * (1 - SAVED_AT_A_PAUSE * np.minimum(pauses / FULL_PAUSE_S, 1))
         self._cuts = best_cuts(self._embedded(ready), costs) if ready > 1 else []
         final = [cut for cut in self._cuts if everything or cut <= len(cells) - SETTLING]
         if everything and cells:

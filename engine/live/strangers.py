@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.methods.network import unit
 from engine.types import RATE, Samples
 
 REMEMBERED = 20
@@ -24,9 +23,6 @@ class Strangers:
     def __init__(self) -> None:
         self.known: dict[int, Stranger] = {}  # the one heard longest ago comes first
         self._numbers = itertools.count(1)
-
-    def cosines(self, embedding: np.ndarray) -> np.ndarray:
-        return np.array([unit(stranger.voice) @ embedding for stranger in self.known.values()])
 
     def add(self, number: int | None, embedding: np.ndarray, samples: Samples) -> int:
         """Adds speech to a stranger, or to a new one for None, and returns their number."""

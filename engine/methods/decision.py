@@ -20,7 +20,7 @@ def probabilities(evidence: np.ndarray, closed_set: bool = False) -> np.ndarray:
 class Decision:
     """Names the closest voice when it is likely enough to be the speaker's."""
 
-    confidence: float = param(0.9, low=0.5, high=0.9999, help="The least probability at which a name is given")
+    confidence: float = param(0.8, low=0.5, high=0.9999, help="The least probability at which a name is given")
 
     def objection(self, score: float, speakers: int) -> str | None:
         """Why the recipe's own best score is too low for a name, if it is. For subclasses with a threshold."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.dsp import capture
 from engine.dsp.surroundings import SURROUNDINGS, everywhere
 from engine.methods.network import Network, built_in, unit
 from engine.threads import in_threads
@@ -18,16 +19,9 @@ def _pieces(samples: Samples) -> list[Samples]:
     return np.array_split(samples, max(1, round(len(samples) / RATE / PIECE_S)))
 
 
-def _channel(bands: np.ndarray) -> np.ndarray:
-    """How noisy and how narrow log-mel bands are: about 1 for a noisy room and for a telephone, and 0 for neither.
-
-    The embedding cannot say, since the encoder was trained to ignore both.
-    """
-    power = np.exp(bands)
-    levels = np.sort(np.log(power[:, 10:55].mean(axis=1)))
-    dynamic_range = levels[9 * len(levels) // 10] - levels[len(levels) // 10]
-    missing_treble = np.log(power[:, 25:55].mean() / power[:, 66:76].mean())
-    return np.clip([(5.5 - dynamic_range) / 3, (missing_treble - 3) / 3], [-1, -0.3], 1)
+def kinship(voices: np.ndarray) -> np.ndarray:
+    """Each voice's mean cosine with the others, shrunk towards 0 while they are few. One room raises it for all."""
+    return (voices @ voices.sum(axis=0) - 1) / (len(voices) + 0.5)
 
 
 @dataclass(frozen=True)
@@ -53,7 +47,8 @@ class Encoder:
         return {
             "embeddings": np.reshape(embeddings, (len(chosen), len(SURROUNDINGS), -1)).mean(axis=0),
             "seconds": np.array(sum(map(len, pieces)) / RATE),
-            "channel": np.mean([_channel(take.vectors) for take in takes], axis=0),
+            "channel": np.mean([capture.channel(take.vectors) for take in takes], axis=0),
+            "colour": np.mean([capture.colour(take.vectors) for take in takes], axis=0),
         }
 
     def combine(self, voiceprints: Sequence[Arrays], progress: Progress) -> Arrays:
@@ -66,17 +61,29 @@ class Encoder:
             *np.transpose([voiceprint["channel"] for voiceprint in voiceprints]),
             np.log(np.clip([voiceprint["seconds"] for voiceprint in voiceprints], 2, 10)),
         ]
-        return {"voices": np.concatenate([overall[:, None], placed], axis=1), "traits": np.stack(traits, axis=1)}
+        return {
+            "voices": np.concatenate([overall[:, None], placed], axis=1),
+            "traits": np.stack(traits, axis=1),
+            "kinship": kinship(overall),
+            "colours": np.stack([voiceprint["colour"] for voiceprint in voiceprints]),
+        }
 
     def score(self, learned: Arrays, speech: Speech) -> Match:
         """The score is the cosine with the whole voiceprint. The details are what `Evidence` weighs."""
-        space = self.in_use.space
-        placed = space.place(self.in_use.embed(speech.vectors))
-        cosines = learned["voices"] @ placed
-        seconds = np.clip(len(speech.vectors) * HOP_S, 0.5, 5)
-        clip = [space.commonness(placed), *_channel(speech.vectors), np.log(seconds)]
-        details = {"embedding": placed, "cosines": cosines, "speakers": learned["traits"], "clip": np.array(clip)}
-        return Match(cosines[:, 0].astype(float), details=details)
+        space, bands, voices = self.in_use.space, speech.vectors, learned["voices"]
+        placed = space.place(self.in_use.embed(bands))
+        # For each speaker and surrounding, what each part of the embedding adds to the cosine.
+        cosines = (voices.reshape(-1, len(placed)) @ (space.parts * placed).T).reshape(*voices.shape[:2], -1)
+        seconds = np.clip(len(bands) * HOP_S, 0.5, 5)
+        details = {
+            "embedding": placed,
+            "cosines": cosines,
+            "speakers": learned["traits"],
+            "kinship": learned["kinship"],
+            "shared_colour": capture.shared_colour(learned["colours"], capture.colour(bands), space.usual_colour),
+            "clip": np.array([space.commonness(placed), *capture.channel(bands), np.log(seconds)]),
+        }
+        return Match(cosines[:, 0].sum(axis=1, dtype=float), details=details)
 
     def alike(self, learned: Arrays, speaker: int) -> list[int]:
         """The others whose enrolments sound like the same voice, most alike first."""

@@ -46,13 +46,19 @@ def _best_of_the_others(values: np.ndarray, least: float) -> np.ndarray:
 
 
 def encoder_columns(details: Arrays) -> Columns:
-    cosines = details["cosines"]
-    overall, as_recorded = cosines[:, 0], cosines[:, 1]
-    cues = [overall, as_recorded, cosines[:, 2:4].mean(axis=1), cosines[:, 4], cosines[:, 1:].max(axis=1)]
-    others = [_of_the_others(overall), _of_the_others(as_recorded), _best_of_the_others(overall, details["clip"][0])]
+    parts, cosines = details["cosines"].T, details["cosines"].sum(axis=2)
+    cues = [cosines[:, 1:].max(axis=1)]
+    for overall, as_recorded, room, noisy_room, telephone in parts:
+        cues += [overall, as_recorded, (room + noisy_room) / 2, telephone]
+    others = [
+        *map(_of_the_others, (*parts[:, 0], cosines[:, 1])),
+        _best_of_the_others(cosines[:, 0], details["clip"][0]),
+        details["kinship"],
+        details["kinship"].mean(),
+    ]
     # Both hold commonness, noisiness, telephone and length. Sharing the middle two makes anybody sound alike.
     shared = np.maximum(details["speakers"][:, 1:3], 0) * np.maximum(details["clip"][1:3], 0)
-    return cues, [*others, *details["speakers"].T, *details["clip"], *shared.T]
+    return cues, [*others, *details["speakers"].T, *details["clip"], *shared.T, *details["shared_colour"].T]
 
 
 def codebook_columns(distortions: np.ndarray, training: np.ndarray, of_strangers: np.ndarray) -> Columns:

@@ -15,7 +15,9 @@ from engine.dsp.spectrum import kaldi_filterbank
 from engine.errors import EngineError
 from engine.types import RATE, Samples
 
-NEAREST_STRANGERS = 30
+NEAREST_STRANGERS = 15
+HALF_VOICE_S = 1.5  # the embedding of a clip this long is half voice and half words
+LINE_S = 2.0  # the length of clips for which `Space.line` holds
 
 Kind = Literal["built-in", "campplus", "other"]
 
@@ -29,8 +31,10 @@ class Space:
     """What has been learned about one network's embeddings."""
 
     centre: np.ndarray
-    projection: np.ndarray  # shrinks the directions in which one voice varies, with its room and channel
+    parts: np.ndarray  # a row for each, 1 in its dimensions; the built-in encoder's come from different depths
+    nuisance: np.ndarray  # the directions in which one voice varies with its words, room and channel, to be shrunk
     cohort: np.ndarray  # placed embeddings of strangers
+    usual_colour: np.ndarray  # of recordings, as `engine.dsp.capture` measures it
     line: np.ndarray  # slope and offset, from a cosine to a log likelihood ratio
     same_voice: np.ndarray  # the cosine above which two enrolments are of one voice
 
@@ -40,7 +44,17 @@ class Space:
             return Space(**{name: saved[name].astype(np.float32) for name in Space.__dataclass_fields__})
 
     def place(self, embeddings: np.ndarray) -> np.ndarray:
-        return unit((embeddings - self.centre) @ self.projection)
+        """Unit vectors to compare by cosine, in which every part counts alike."""
+        centred = embeddings - self.centre
+        steadied = centred - centred @ self.nuisance @ self.nuisance.T
+        lengths = np.sqrt(np.square(steadied) @ self.parts.T) @ self.parts
+        return unit(steadied / np.maximum(lengths, 1e-12))
+
+    def one_voice(self, cosine: float, first_s: float, second_s: float) -> float:
+        """The log likelihood ratio that two clips of these lengths are one person's. Long clips must agree better."""
+        first, second, usual = (seconds / (seconds + HALF_VOICE_S) for seconds in (first_s, second_s, LINE_S))
+        scale, (slope, offset) = np.sqrt(first * second) / usual, self.line
+        return float(scale * (slope * cosine + scale * offset))
 
     def commonness(self, placed: np.ndarray) -> np.ndarray:
         """The mean cosine with the nearest strangers. A common voice, or a common room, matches everybody better."""

@@ -19,6 +19,7 @@ import scenes
 import space
 import torch
 import weights
+from network import DEEP_SIZE
 from weights import Trial
 
 import resources
@@ -26,7 +27,7 @@ from engine.dsp import voice
 from engine.dsp.surroundings import everywhere
 from engine.methods import evidence
 from engine.methods.decision import Decision
-from engine.methods.encoder import Encoder
+from engine.methods.encoder import Encoder, kinship
 from engine.methods.mel import LogMel
 from engine.methods.network import Network, Space
 from engine.methods.selectors import EveryFrame
@@ -37,7 +38,8 @@ from engine.types import RATE, Arrays, Branch, no_progress
 
 SCENES = 8
 SCENES_WITH_CAMPPLUS = 4  # it is ten times as slow
-SHRINKAGE = {"built-in": 5.0, "campplus": 2.0}
+SPLITS = {"built-in": [DEEP_SIZE], "campplus": []}
+SHRINKAGE = {"built-in": 0.7, "campplus": 2.0}
 GROUP_SIZES = (1, 2, 3, 5, 10, 20, 45)
 STRANGER_CODEBOOKS = 36
 
@@ -67,10 +69,10 @@ def hear_scene(
     """Also adds the cosines between different people's enrolments to `closest`."""
     branches = {network.kind: Branch(EveryFrame(), LogMel(), Encoder(network=network)) for network in networks}
     branches["nfvq"] = evidence.CODEBOOK_BRANCH
-    trained = {}
+    trained, cache = {}, {}
     for way, enrolments in scene.enrolments.items():
         voices = {str(i): [recording_of(prepare(samples).samples)] for i, samples in enumerate(enrolments)}
-        trained[way] = {name: train_branch(branch, voices, {}) for name, branch in branches.items()}
+        trained[way] = {name: train_branch(branch, voices, cache) for name, branch in branches.items()}
         for network in networks:
             overall = trained[way][network.kind].learned["voices"][:, 0]
             closest[network.kind].append(_pairs(overall, np.arange(len(overall)))[1])
@@ -83,6 +85,8 @@ def hear_scene(
             for way in (way for way in trained if (way, heard) in scenes.SITUATIONS):
                 matches = {name: t.branch.model.score(t.learned, speeches[name]) for name, t in trained[way].items()}
                 details = {name: match.details for name, match in matches.items()}
+                for network in networks:
+                    details[network.kind]["voices"] = trained[way][network.kind].learned["voices"]
                 details["nfvq"] = details["nfvq"] | {"distortions": -matches["nfvq"].scores, "strangers": strangers}
                 yield Heard(scene.number, (way, heard), speaker, details)
 
@@ -92,7 +96,8 @@ def _columns(name: str, details: Arrays, group: np.ndarray) -> evidence.Columns:
         return evidence.codebook_columns(
             details["distortions"][group], details["training_distortions"][group], details["strangers"]
         )
-    return evidence.encoder_columns(details | {key: details[key][group] for key in ("cosines", "speakers")})
+    of_group = {key: details[key][group] for key in ("cosines", "speakers", "shared_colour")}
+    return evidence.encoder_columns(details | of_group | {"kinship": kinship(details["voices"][group, 0])})
 
 
 def trials(clips: list[Heard], branches: list[str]) -> list[Trial]:
@@ -164,7 +169,8 @@ def main(speech_folder: Path, work: Path, campplus: Path) -> None:
         space.Remembering(campplus, "campplus", work),
     ]
     for network in networks:
-        network.space = space.learn_space(space.crop_embeddings(network, speech, around), SHRINKAGE[network.kind])
+        crops = space.crop_embeddings(network, speech, around)
+        network.space = space.learn_space(speech, crops, SPLITS[network.kind], SHRINKAGE[network.kind])
     np.save(resources.MODELS / "campplus-probe.npy", networks[1].embed(probe()))
     codebooks = stranger_codebooks(speech)
     np.savez(resources.MODELS / "stranger-codebooks.npz", codebooks=codebooks)
@@ -175,13 +181,13 @@ def main(speech_folder: Path, work: Path, campplus: Path) -> None:
         clips += hear_scene(scenes.scene(speech, around, number), in_use, codebooks, closest)
     for network in networks:
         learned = asdict(with_thresholds(network, clips, closest[network.kind]))
-        learned["cohort"] = learned["cohort"].astype(np.float16)
-        np.savez(resources.MODELS / f"{network.kind}-space.npz", **learned)
+        learned |= {name: learned[name].astype(np.float16) for name in ("cohort", "nuisance")}
+        np.savez_compressed(resources.MODELS / f"{network.kind}-space.npz", **learned)
     for name in evidence.CALIBRATED:
-        tried = trials(clips, name.split("+"))
-        fitted = weights.fit(tried)
-        np.savez(resources.MODELS / f"evidence-{name}.npz", **fitted)
         print(name)
+        tried = trials(clips, name.split("+"))
+        fitted = weights.held_to_the_limit(weights.fit(tried), tried)
+        np.savez(resources.MODELS / f"evidence-{name}.npz", **fitted)
         report(fitted, tried)
 
 

@@ -1,4 +1,4 @@
-"""Hard meetings made of held-out speakers, for tuning Listen: short turns, interruptions and distant voices.
+"""Hard meetings made of held-out speakers, for tuning Listen: short turns, interruptions, laughs, distance.
 
 usage: python packaging/training/meetings.py SPEECH [NETWORK.onnx]
 """
@@ -14,7 +14,9 @@ import numpy as np
 import scenes
 
 from engine.audio.files import Replay
+from engine.audio.resample import at_speed
 from engine.dsp import degrade
+from engine.dsp.frames import rms
 from engine.live.listen import Listener, Turn
 from engine.live.takes import check_take
 from engine.presets import PRESETS
@@ -34,10 +36,23 @@ class Meeting:
     turns: list[tuple[float, float, str]]
 
 
+def _laugh(voice: Samples, random: np.random.Generator) -> Samples:
+    """An imitation: the voice's loudest vowel, higher and breathy, in bursts that die away."""
+    vowel = max(voice[: 3 * RATE].reshape(20, -1), key=rms)
+    bursts = []
+    for number in range(random.integers(3, 8)):
+        burst = at_speed(vowel, random.uniform(1.2, 1.4) - 0.03 * number)
+        burst = degrade.with_noise(burst, degrade.coloured_noise(len(burst), random), 5) * np.hanning(len(burst))
+        bursts.append(np.pad(0.85**number * burst, (0, RATE // 12)))
+    return np.concatenate(bursts)
+
+
 def meeting(speech: corpus.Corpus, around: augment.Surroundings, number: int) -> Meeting:
-    """Even numbers are orderly. Odd ones share a microphone, and have short, overlapping and distant turns."""
+    """Odd numbers share a microphone, and have laughs and short, overlapping or distant turns."""
     random, hard = np.random.default_rng([4, number]), number % 2
     names = [name for name, takes in speech.held_out.items() if len(takes[0]) >= 29 * RATE]
+    if number % 4 < 2:  # most of the rest are children, who would otherwise decide every setting
+        names = [name for name in names if len(speech.held_out[name]) > 1]
     names = [str(name) for name in random.choice(names, ENROLLED + STRANGERS, replace=False)]
     voices = [degrade.at_level(speech.held_out[name][0][: 29 * RATE], 0.05) for name in names]
     unsaid = dict(zip(names, scenes.on_one_microphone(voices) if hard else voices, strict=True))
@@ -57,6 +72,9 @@ def meeting(speech: corpus.Corpus, around: augment.Surroundings, number: int) ->
             turn = 0.5 * degrade.in_room(turn, degrade.simulated_room(random, 0.5, -3))
         samples[clock : clock + len(turn)] += turn
         turns.append((clock / RATE, (clock + len(turn)) / RATE, name))
+        if hard and random.random() < 0.15:
+            laugh = _laugh(voices[random.integers(len(voices))], random)
+            samples[clock + len(turn) :][: len(laugh)] += laugh
         clock += len(turn) + int(RATE * random.uniform(-0.3 if hard else 0, 1.2))
     return Meeting(enrolments, in_room(samples[: clock + RATE]), turns)
 

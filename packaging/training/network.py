@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-EMBEDDING_SIZE = 192
+DEEP_SIZE = 192
+EMBEDDING_SIZE = DEEP_SIZE + 640
 
 
 def _layer(
@@ -16,16 +17,18 @@ def _layer(
 
 
 class PlaneBlock(nn.Module):
-    """Two convolutions over time and frequency, with a shortcut."""
+    """Two convolutions over time and frequency, with a shortcut. `place` lets them act differently in each band."""
 
-    def __init__(self, inputs: int, outputs: int, stride: tuple[int, int]) -> None:
+    def __init__(self, inputs: int, outputs: int, stride: tuple[int, int], bands: int) -> None:
         super().__init__()
         self.first = _layer(inputs, outputs, (3, 3), stride)
+        self.place = nn.Parameter(torch.zeros(1, outputs, 1, bands))
         self.second = _layer(outputs, outputs, (3, 3))
         self.shortcut = nn.Identity() if stride == (1, 1) else _layer(inputs, outputs, (1, 1), stride)
 
     def forward(self, x: Tensor) -> Tensor:
-        return torch.relu(self.second(torch.relu(self.first(x))) + self.shortcut(x))
+        y = self.first(x)
+        return torch.relu(self.second(torch.relu(y + self.place.to(y.dtype))) + self.shortcut(x))
 
 
 class TimeBlock(nn.Module):
@@ -42,44 +45,61 @@ class TimeBlock(nn.Module):
         return torch.relu(x + y * self.gate(y.mean((2, 3)))[:, :, None, None])
 
 
-class Encoder(nn.Module):
-    """Log-mel bands (clips, frames, 80) in, embeddings (clips, 192) out."""
+def _statistics(x: Tensor, weights: Tensor | float) -> Tensor:
+    """The weighted mean and deviation over time of (clips, time, features)."""
+    x = x.float()
+    weighted = weights * x
+    mean = weighted.sum(1)
+    return torch.cat([mean, ((weighted * x).sum(1) - mean * mean).clamp(min=1e-4).sqrt()], 1)
 
-    def __init__(self, width: int = 256, pooled: int = 640) -> None:
+
+def _head(inputs: int) -> nn.Sequential:
+    return nn.Sequential(nn.BatchNorm1d(inputs), nn.Dropout(), nn.Linear(inputs, DEEP_SIZE), nn.BatchNorm1d(DEEP_SIZE))
+
+
+class Encoder(nn.Module):
+    """Log-mel bands (clips, frames, 80) in; a deep embedding and, after it, a summary of the middle layer out.
+
+    With few speakers, the deep layers learn those speakers by heart. The middle cannot, and errs in other ways.
+    """
+
+    def __init__(self, width: int = 256, pooled: int = 512) -> None:
         super().__init__()
         self.plane = nn.Sequential(
             _layer(2, 32, (5, 5), (2, 2)),
             nn.ReLU(),
-            PlaneBlock(32, 32, (1, 2)),
-            PlaneBlock(32, 64, (2, 2)),
-            PlaneBlock(64, 64, (1, 1)),
+            PlaneBlock(32, 32, (1, 2), 20),
+            PlaneBlock(32, 64, (2, 2), 10),
         )
-        self.flatten = nn.Sequential(_layer(640, width, (1, 1)), nn.ReLU())
+        self.middle = nn.Sequential(PlaneBlock(64, 64, (1, 1), 10), PlaneBlock(64, 64, (1, 1), 10))
+        self.flatten = nn.Sequential(_layer(640, width, (1, 1)), nn.ReLU(), nn.Dropout2d())
         self.time = nn.ModuleList(TimeBlock(width, dilation) for dilation in (1, 2))
         self.merge = nn.Sequential(_layer(3 * width, pooled, (1, 1)), nn.ReLU())
         self.attention = nn.Sequential(nn.Linear(pooled, 64), nn.Tanh(), nn.Linear(64, pooled))
-        self.embed = nn.Sequential(
-            nn.BatchNorm1d(2 * pooled),
-            nn.Dropout(0.1),
-            nn.Linear(2 * pooled, EMBEDDING_SIZE),
-            nn.BatchNorm1d(EMBEDDING_SIZE),
-        )
+        self.shallow_head, self.deep_head = _head(2 * 640), _head(2 * pooled)  # the first is only for training
 
-    def forward(self, bands: Tensor) -> Tensor:
+    def drop(self, of_summaries: float, of_channels: float) -> None:
+        self.shallow_head[1].p = self.deep_head[1].p = of_summaries
+        self.flatten[2].p = of_channels
+
+    def summaries(self, bands: Tensor) -> tuple[Tensor, Tensor]:
+        """The statistics over time of the middle layer and of the last."""
         # Level is ignored, and so is all that lies 43 dB under the mean, where codecs and dither differ.
         power = bands.exp()
         bands = (power / power.mean((1, 2), keepdim=True) + 5e-5).log()
         planes = torch.stack([bands - bands.mean(1, keepdim=True), bands + 4], 3) / 3
-        x = self.plane(planes.permute(0, 3, 1, 2))
-        layers = [self.flatten(x.permute(0, 2, 3, 1).flatten(2).unsqueeze(2).permute(0, 3, 1, 2))]
+        middle = self.middle(self.plane(planes.permute(0, 3, 1, 2))).permute(0, 2, 3, 1).flatten(2)
+        layers = [self.flatten(middle.unsqueeze(2).permute(0, 3, 1, 2))]
         for block in self.time:
             layers.append(block(layers[-1]))
-        x = self.merge(torch.cat(layers, 1)).squeeze(3).transpose(1, 2)
-        weights = self.attention(x).float().softmax(1)
-        x = x.float()
-        mean = (weights * x).sum(1)
-        deviation = ((weights * x * x).sum(1) - mean * mean).clamp(min=1e-4).sqrt()
-        return self.embed(torch.cat([mean, deviation], 1))
+        last = self.merge(torch.cat(layers, 1)).squeeze(3).transpose(1, 2)
+        return _statistics(middle, 1 / middle.shape[1]), _statistics(last, self.attention(last).float().softmax(1))
+
+    def forward(self, bands: Tensor) -> Tensor:
+        middle, last = self.summaries(bands)
+        # Adding the means to the deviations halves the size, and loses almost nothing.
+        centred = (middle - self.shallow_head[0].running_mean).unflatten(1, (2, -1)).sum(1)
+        return torch.cat([functional.normalize(self.deep_head(last)), functional.normalize(centred)], 1)
 
 
 class MarginLoss(nn.Module):
@@ -87,7 +107,7 @@ class MarginLoss(nn.Module):
 
     def __init__(self, classes: int) -> None:
         super().__init__()
-        self.centres = nn.Parameter(0.05 * torch.randn(classes, EMBEDDING_SIZE))
+        self.centres = nn.Parameter(0.05 * torch.randn(classes, DEEP_SIZE))
 
     def forward(self, embeddings: Tensor, labels: Tensor, margin: float) -> Tensor:
         cosines = functional.normalize(embeddings.float()) @ functional.normalize(self.centres).T

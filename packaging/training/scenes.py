@@ -1,13 +1,14 @@
 """Enrolments and clips of the held-out speakers, in the situations that users meet."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import augment
 import numpy as np
-import soxr
 from corpus import Corpus
 from scipy import ndimage, signal
 
+from engine.audio.resample import at_speed
 from engine.dsp import degrade
 from engine.types import RATE, Samples
 
@@ -27,6 +28,7 @@ SITUATIONS = {
     ("mixed", "same"): 0.3,
     ("mixed", "telephone"): 1.0,
     ("mixed", "classroom"): 0.4,
+    ("captured", "captured"): 1.0,
     ("short", "same"): 0.8,
     ("short", "later"): 0.3,
     ("short", "noisy"): 0.2,
@@ -59,21 +61,31 @@ def on_one_microphone(voices: list[Samples]) -> list[Samples]:
     return [equalised(voice, spectrum) for voice, spectrum in zip(voices, spectra, strict=True)]
 
 
-def _at_speed(samples: Samples, speed: float) -> Samples:
-    return samples if speed == 1 else soxr.resample(samples, RATE * speed, RATE)
-
-
 def _other_telephone(clip: Samples, random: np.random.Generator) -> Samples:
     """Never quite the telephone that enrolments are heard over."""
     heard = degrade.over_telephone(clip, random.choice([30, 200, 300, 400]), random.uniform(3100, 4000))
     return degrade.with_noise(heard, degrade.coloured_noise(len(heard), random, 0), random.uniform(35, 70))
 
 
+def _capture(kind: int, around: augment.Surroundings, random: np.random.Generator) -> Callable[[Samples], Samples]:
+    """A faulty way of recording, which leaves exactly the same mark on everybody who uses it."""
+    colouring, noise = degrade.colouring(random, 9), around.noise(6 * RATE, random)
+    band, ceiling = (random.uniform(50, 500), random.uniform(2500, 6000)), random.uniform(0.7, 2)
+    ways = [
+        lambda clip: degrade.over_telephone(clip, 30, 4000),
+        lambda clip: degrade.filtered(clip, colouring),
+        lambda clip: degrade.filtered(clip, lambda hertz: degrade.band_gain(hertz, *band, order=8)),
+        lambda clip: np.clip(degrade.at_level(clip, 1), -ceiling, ceiling),
+        lambda clip: degrade.with_noise(clip, np.roll(noise, random.integers(len(noise))), 15),
+    ]
+    return ways[kind % len(ways)]
+
+
 def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
     """Each `number` gives other cuts, rooms and noises, and slightly other voices."""
     random = np.random.default_rng([1, number])
-    lines = np.random.default_rng([2, number])
-    sittings = [[_at_speed(take, SPEEDS[number % len(SPEEDS)]) for take in takes] for takes in speech.held_out.values()]
+    lines, faults = np.random.default_rng([2, number]), np.random.default_rng([3, number])
+    sittings = [[at_speed(take, SPEEDS[number % len(SPEEDS)]) for take in takes] for takes in speech.held_out.values()]
     firsts = [np.roll(takes[0], random.integers(len(takes[0])))[: 30 * RATE] for takes in sittings]
     in_class = on_one_microphone(firsts) if number % 2 else firsts
     room, hum = speech.rooms[number % len(speech.rooms)], around.noise(6 * RATE, random)
@@ -94,7 +106,7 @@ def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
 
     def later(clip: Samples) -> Samples:
         """For those with no second sitting: a voice a little higher or lower, and another place by the microphone."""
-        moved = degrade.filtered(_at_speed(clip, random.uniform(0.98, 1.02)), degrade.colouring(random, 2.5))
+        moved = degrade.filtered(at_speed(clip, random.uniform(0.98, 1.02)), degrade.colouring(random, 2.5))
         moved = degrade.in_room(moved, degrade.simulated_room(random, 0.25, random.uniform(6, 16)))
         return degrade.with_noise(moved, around.noise(len(moved), random), random.uniform(25, 45))
 
@@ -131,4 +143,10 @@ def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
         for long, room_take in zip(enrolments["long"], enrolments["classroom"], strict=True)
     ]
     enrolments["mixed"] = [ways[random.integers(len(ways))] for ways in ways_of_enrolling]
+    captures = [_capture(kind, around, faults) for kind in range(3 * number, 3 * number + 3)]
+    enrolments["captured"] = [
+        [*captures, np.asarray][faults.integers(4)](long[: faults.choice([3, 10]) * RATE])
+        for long in enrolments["long"]
+    ]
+    clips["captured"] = [(speaker, captures[faults.integers(3)](clip)) for speaker, clip in clips["same"]]
     return Scene(number, enrolments, clips)

@@ -2,17 +2,22 @@
 
 import hashlib
 import shelve
+import threading
+from dataclasses import replace
 from pathlib import Path
 
 import augment
 import numpy as np
 from corpus import Corpus
+from scipy import linalg
 
-from engine.dsp import degrade
-from engine.methods.network import Kind, Network, Space, unit
+from engine.dsp import capture, degrade
+from engine.dsp.spectrum import kaldi_filterbank
+from engine.methods.network import Kind, Network, Space
 from engine.types import RATE
 
 CROPS = 10
+NUISANCES = 160  # directions shrunk in each part
 
 
 class Remembering(Network):
@@ -21,12 +26,14 @@ class Remembering(Network):
     def __init__(self, path: Path, kind: Kind, work: Path) -> None:
         super().__init__(path, kind, kind)
         self._shelf = shelve.open(str(work / hashlib.sha256(path.read_bytes()).hexdigest()[:12]))  # noqa: SIM115
+        self._lock = threading.Lock()
 
     def embed(self, bands: np.ndarray) -> np.ndarray:
         key = hashlib.sha256(bands.tobytes()).hexdigest()[:24]
-        if key not in self._shelf:
-            self._shelf[key] = super().embed(bands)
-        return self._shelf[key]
+        with self._lock:
+            if key not in self._shelf:
+                self._shelf[key] = super().embed(bands)
+            return self._shelf[key]
 
 
 def crop_embeddings(network: Network, speech: Corpus, around: augment.Surroundings, speed: float = 1.0) -> np.ndarray:
@@ -46,13 +53,27 @@ def crop_embeddings(network: Network, speech: Corpus, around: augment.Surroundin
     return np.array([crops(takes[0]) for takes in speech.training.values()])
 
 
-def learn_space(crops: np.ndarray, shrinkage: float) -> Space:
+def _nuisance(crops: np.ndarray, shrinkage: float) -> np.ndarray:
     """Whitens the variation within speakers, in part: with more `shrinkage`, less is trusted to so few of them."""
-    centre = crops.mean(axis=(0, 1))
-    within = (crops - crops.mean(axis=1, keepdims=True)).reshape(-1, len(centre))
+    within = (crops - crops.mean(axis=1, keepdims=True)).reshape(-1, crops.shape[-1])
     variances, directions = np.linalg.eigh(np.cov(within.T))
-    projection = directions / np.sqrt(variances / variances.mean() + shrinkage)
+    deviations = np.sqrt(variances / variances.mean() + shrinkage)[-NUISANCES:]
+    return directions[:, -NUISANCES:] * np.sqrt(1 - deviations[0] / deviations)
+
+
+def learn_space(speech: Corpus, crops: np.ndarray, splits: list[int], shrinkage: float) -> Space:
+    """`splits` are the dimensions at which a new part starts. The thresholds are left to calibration."""
+    parts = np.split(crops, splits, axis=-1)
+    colours = [capture.colour(kaldi_filterbank(takes[0][: 3 * RATE])) for takes in speech.training.values()]
+    space = Space(
+        centre=crops.mean(axis=(0, 1)),
+        parts=linalg.block_diag(*(np.ones(part.shape[-1], np.float32) for part in parts)),
+        nuisance=linalg.block_diag(*(_nuisance(part, shrinkage) for part in parts)).astype(np.float32),
+        cohort=np.zeros(0),
+        usual_colour=np.mean(colours, axis=0),
+        line=np.zeros(2),
+        same_voice=np.ones(()),
+    )
     clean, telephone, noisy = crops[:, :2].mean(1), crops[:, 2], crops[:, 3:7].mean(1)
-    strangers = np.concatenate([clean, noisy, telephone[::2], crops[::2, 4]])
-    cohort = unit((strangers - centre) @ projection)
-    return Space(*(part.astype(np.float32) for part in (centre, projection, cohort, np.zeros(2), np.ones(()))))
+    strangers = np.concatenate([clean[::2], noisy[1::2], telephone[::4], crops[2::4, 4]])
+    return replace(space, cohort=space.place(strangers))

@@ -6,10 +6,13 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from engine.methods.decision import Decision, probabilities
+from engine.methods.evidence import weighed
 from engine.types import Arrays
 
 HIDDEN = 6
 PENALTY = 3e-3
+STRANGERS_NAMED = 0.02  # the most allowed, at the default strictness
 
 
 @dataclass(frozen=True)
@@ -69,3 +72,19 @@ def fit(trials: list[Trial], penalty: float = PENALTY) -> Arrays:
 
     optimiser.step(loss)
     return scaling | {name: values.detach().numpy() for name, values in learned.items()}
+
+
+def held_to_the_limit(fitted: Arrays, trials: list[Trial]) -> Arrays:
+    """Lowers all evidence, if need be, until no more than STRANGERS_NAMED of the strangers get a name."""
+    strangers = [trial for trial in trials if trial.truth is None]
+    evidence = [weighed(fitted, trial.cues, trial.conditions) for trial in strangers]
+
+    def named(caution: float) -> float:
+        flags = [probabilities(scores - caution).max() >= Decision().confidence for scores in evidence]
+        return np.average(flags, weights=[trial.weight for trial in strangers])
+
+    caution = next(caution for caution in np.arange(0, 10, 0.05) if named(caution) <= STRANGERS_NAMED)
+    print(f"evidence lowered by {caution:.2f}; {named(caution):.1%} of strangers are named")
+    bias = fitted["output_bias"].reshape(2, -1).copy()
+    bias[:, 0] -= caution
+    return fitted | {"output_bias": bias.ravel()}
