@@ -1,3 +1,3 @@
 """The front ends: the window and the command line."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

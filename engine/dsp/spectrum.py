@@ -83,4 +83,4 @@ def kaldi_filterbank(samples: np.ndarray) -> np.ndarray:
     frames = centred_frames(samples, KALDI_WINDOW, HOP)
     frames = pre_emphasise(frames - frames.mean(axis=1, keepdims=True), 0.97)
     filters = mel_filters(KALDI_BANDS, fft_size(KALDI_WINDOW), 20, 7600, linear_in_mel=True)
-    return np.log(np.maximum(power_spectrum(frames, _POVEY_WINDOW) @ filters, np.finfo(np.float32).eps))
+    return np.log(np.maximum(band_energies(frames, _POVEY_WINDOW, filters), np.finfo(np.float32).eps))

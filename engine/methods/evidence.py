@@ -26,6 +26,9 @@ CODEBOOK_BRANCH = Branch(
 )
 CALIBRATED = ("built-in", "campplus", "built-in+nfvq", "built-in+campplus+nfvq")
 
+ODD_COLOUR = (0.7, 1.0)  # few held-out speakers share this much with their own enrolment
+SHARED_CAUTION = 1.3  # beyond that, holds the strangers named among them to about 2%
+
 Columns = tuple[list[np.ndarray], list[np.ndarray]]  # cues and conditions, each one value or one for each speaker
 
 
@@ -97,6 +100,15 @@ def weighed(weights: Arrays, cues: np.ndarray, conditions: np.ndarray) -> np.nda
     return np.logaddexp(*sums.T)
 
 
+def caution(shared_colour: np.ndarray) -> np.ndarray:
+    """Taken from whoever, more than the others, was recorded in the same odd way as the clip.
+
+    Calibration cannot learn all of this: most of its speakers own their microphone, so there it does tell who speaks.
+    """
+    shared = shared_colour.max(axis=1)
+    return SHARED_CAUTION * np.interp(shared - _of_the_others(shared), ODD_COLOUR, (0, 1))
+
+
 def _codebook_columns_of(opinion: Opinion) -> Columns:
     strangers = stranger_distortions(opinion.speech.vectors, _shipped("stranger-codebooks")["codebooks"])
     return codebook_columns(-opinion.match.scores, opinion.match.details["training_distortions"], strangers)
@@ -117,7 +129,9 @@ class Evidence:
                 estimates.append(np.polyval(model.in_use.space.line, opinion.match.scores))
             elif isinstance(model, Encoder):
                 known[model.in_use.kind] = encoder_columns(opinion.match.details)
+                shared_colour = opinion.match.details["shared_colour"]  # the same from every encoder
         if usable := [name for name in CALIBRATED if set(name.split("+")) <= set(known)]:
             name = max(usable, key=lambda name: ("campplus" in name, len(name)))
-            estimates.append(weighed(_shipped(f"evidence-{name}"), *tables([known[part] for part in name.split("+")])))
+            cues, conditions = tables([known[part] for part in name.split("+")])
+            estimates.append(weighed(_shipped(f"evidence-{name}"), cues, conditions) - caution(shared_colour))
         return np.mean(estimates, axis=0)

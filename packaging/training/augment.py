@@ -5,7 +5,7 @@ import soxr
 from corpus import Corpus
 from scipy import fft, signal
 
-from engine.dsp import degrade, spectrum
+from engine.dsp import degrade
 from engine.types import RATE
 
 # (vocal-tract scale, speed). Each pair turns a speaker into another one. Speed moves pitch and formants together.
@@ -17,13 +17,13 @@ def with_vocal_tract(samples: np.ndarray, scale: float) -> np.ndarray:
     """Moves the formants by `scale` and leaves the pitch, by warping the cepstrally smoothed envelope."""
     if scale == 1:
         return samples
-    spectra = signal.stft(samples, nperseg=512, noverlap=256)[2]
-    cepstrum = fft.dct(np.log(np.abs(spectra) + 1e-6), axis=0)
+    spectrum = signal.stft(samples, nperseg=512, noverlap=256)[2]
+    cepstrum = fft.dct(np.log(np.abs(spectrum) + 1e-6), axis=0)
     cepstrum[30:] = 0
     envelope = fft.idct(cepstrum, axis=0)
     source_bins = np.minimum(np.round(np.arange(257) / scale), 240).astype(int)
-    spectra *= np.exp(np.clip(envelope[source_bins] - envelope, -3, 3))
-    return signal.istft(spectra, nperseg=512, noverlap=256)[1][: len(samples)].astype(np.float32)
+    spectrum *= np.exp(np.clip(envelope[source_bins] - envelope, -3, 3))
+    return signal.istft(spectrum, nperseg=512, noverlap=256)[1][: len(samples)].astype(np.float32)
 
 
 def piece(samples: np.ndarray, length: int, random: np.random.Generator, speed: float = 1.0) -> np.ndarray:
@@ -32,23 +32,6 @@ def piece(samples: np.ndarray, length: int, random: np.random.Generator, speed: 
     start = random.integers(max(1, len(samples) - needed))
     cut = np.resize(samples[start : start + needed], needed)
     return (cut if speed == 1 else soxr.resample(cut, RATE * speed, RATE, "MQ"))[:length]
-
-
-def patchwork(samples: np.ndarray, length: int, random: np.random.Generator, speed: float) -> np.ndarray:
-    """Like `piece`, but from several places and sometimes backwards, so that the words do not tell who says them."""
-    count = random.choice([1, 1, 2, 3, 4])
-    parts = [piece(samples, length // count + 1, random, speed) for _ in range(count)]
-    fade = np.linspace(0, 1, 48, dtype=np.float32)
-    envelope = np.concatenate([fade, np.ones(len(parts[0]) - 2 * len(fade), np.float32), fade[::-1]])
-    return np.concatenate([part[:: -1 if random.random() < 0.2 else 1] * envelope for part in parts])[:length]
-
-
-def with_formants_moved(bands: np.ndarray, scale: float) -> np.ndarray:
-    """`with_vocal_tract` for log-mel bands, where it is cheap. It holds for small changes only."""
-    centres = spectrum.hertz(np.linspace(spectrum.mel(20), spectrum.mel(7600), spectrum.KALDI_BANDS + 2)[1:-1])
-    smooth = spectrum.dct_matrix(spectrum.KALDI_BANDS)[:, :20]
-    moved = np.stack([np.interp(centres / scale, centres, column) for column in smooth.T])
-    return bands + bands @ smooth @ (moved - smooth.T).astype(np.float32)
 
 
 def _struck_tones(random: np.random.Generator, musical: bool) -> np.ndarray:

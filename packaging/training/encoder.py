@@ -1,13 +1,12 @@
 """Train the built-in voice encoder and export it as ONNX. Run it again to resume from its checkpoint.
 
-usage: python packaging/training/encoder.py SPEECH WORK_FOLDER [--share FRACTION] [--threads N]
+usage: python packaging/training/encoder.py SPEECH WORK_FOLDER [--steps N] [--threads N] [--export-only]
 """
 
 import argparse
 import copy
 import math
 import time
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 import augment
@@ -15,7 +14,7 @@ import corpus
 import numpy as np
 import onnx
 import torch
-from network import EMBEDDING_SIZE, Encoder, MarginLoss
+from network import DEEP_SIZE, EMBEDDING_SIZE, Encoder, MarginLoss
 
 from engine.dsp.spectrum import kaldi_filterbank
 from engine.types import HOP, RATE
@@ -26,19 +25,6 @@ CROP_FRAMES = (96, 128, 160, 192)
 ECHO_LEAD = 30 * HOP  # heard by the room, then cut off, so that a crop starts with its echoes in place
 MARGIN = 0.2
 SAVE_EVERY = 500
-
-
-@dataclass(frozen=True)
-class Stage:
-    seed: int
-    steps: int
-    rate: float
-    disguised: bool  # crops are patched together and stretched, so that the words cannot be learned by heart
-    keeps_deep_layers: bool
-
-
-# The deep layers are learned twice: the second time, the rest is already good.
-STAGES = (Stage(0, 11500, 3e-3, False, False), Stage(7, 8500, 3e-3, True, False), Stage(8, 1800, 1.3e-3, False, True))
 
 
 class Batches:
@@ -54,24 +40,17 @@ class Batches:
         self.odds = np.outer(voice_weights, change_weights).ravel()
         self.odds /= self.odds.sum()
 
-    def at(self, stage: Stage, step: int) -> tuple[torch.Tensor, torch.Tensor]:
-        random = np.random.default_rng([stage.seed, step])
-        frames = random.choice(CROP_FRAMES)
+    def at(self, step: int) -> tuple[torch.Tensor, torch.Tensor]:
+        random = np.random.default_rng([SEED, step])
+        length = random.choice(CROP_FRAMES) * HOP + ECHO_LEAD
         labels = random.choice(len(self.odds), BATCH, p=self.odds)
-        crops = [self._crop(label, frames, stage.disguised, random) for label in labels]
+        crops = []
+        for label in labels:
+            voice, change = divmod(label, len(augment.VOICE_CHANGES))
+            scale, speed = augment.VOICE_CHANGES[change]
+            spoilt = self.surroundings.spoil(augment.piece(self.voices[scale][voice], length, random, speed), random)
+            crops.append(augment.spoil_bands(kaldi_filterbank(spoilt[ECHO_LEAD:]), random))
         return torch.from_numpy(np.stack(crops)), torch.from_numpy(labels)
-
-    def _crop(self, label: int, frames: int, disguised: bool, random: np.random.Generator) -> np.ndarray:
-        """The pitch wanders a little, as it does from day to day."""
-        voice, change = divmod(label, len(augment.VOICE_CHANGES))
-        scale, speed = augment.VOICE_CHANGES[change]
-        pitch = random.lognormal(0, 0.035) if random.random() < 0.5 else 1
-        cut, tempo = (augment.patchwork, random.uniform(0.87, 1.15)) if disguised else (augment.piece, 1)
-        length = math.ceil(frames * tempo) * HOP + ECHO_LEAD
-        said = cut(self.voices[scale][voice], length, random, speed * pitch)
-        bands = kaldi_filterbank(self.surroundings.spoil(said, random)[ECHO_LEAD:])
-        bands = bands[(np.arange(frames) * tempo).astype(int)]
-        return augment.spoil_bands(bands if pitch == 1 else augment.with_formants_moved(bands, 1 / pitch), random)
 
 
 def held_out_errors(encoder: Encoder, speech: corpus.Corpus, surroundings: augment.Surroundings) -> dict[str, float]:
@@ -80,7 +59,7 @@ def held_out_errors(encoder: Encoder, speech: corpus.Corpus, surroundings: augme
     def embed(clips: list[np.ndarray]) -> torch.Tensor:
         with torch.no_grad():
             bands = torch.from_numpy(np.stack([kaldi_filterbank(clip) for clip in clips]))
-            return torch.nn.functional.normalize(torch.cat([encoder(part) for part in bands.split(16)]))
+            return torch.nn.functional.normalize(torch.cat([encoder(part)[:, :DEEP_SIZE] for part in bands.split(16)]))
 
     random = np.random.default_rng(SEED)
     sittings = list(speech.held_out.values())
@@ -118,23 +97,12 @@ def export(encoder: Encoder, path: Path) -> None:
     onnx.save(model, path)
 
 
-def _start(stage: Stage, before: dict | None, parts: dict) -> None:
-    """From where the stage before ended."""
-    if before and stage.keeps_deep_layers:
-        for name, part in parts.items():
-            part.load_state_dict(before[name])
-    elif before:
-        kept = {name: values for name, values in before["average"].items() if name.startswith(("plane", "middle"))}
-        for name in ("encoder", "average"):
-            parts[name].load_state_dict(kept, strict=False)
-
-
-def train(speech: corpus.Corpus, batches: Batches, stage: Stage, checkpoint: Path, before: dict | None) -> None:
-    torch.manual_seed(stage.seed)
+def train(speech: corpus.Corpus, checkpoint: Path, steps: int) -> None:
+    torch.manual_seed(SEED)
+    batches = Batches(speech)
     encoder = Encoder().to(memory_format=torch.channels_last)
-    encoder.drop(*((0.25, 0.05) if stage.disguised else (0.1, 0)))
     average = copy.deepcopy(encoder).eval()
-    loss_of = torch.nn.ModuleDict({head: MarginLoss(len(batches.odds)) for head in ("shallow", "deep")})
+    loss_of = MarginLoss(len(batches.odds))
     weights = [*encoder.parameters(), *loss_of.parameters()]
     groups = [
         {"params": [w for w in weights if w.ndim > 1]},
@@ -142,8 +110,7 @@ def train(speech: corpus.Corpus, batches: Batches, stage: Stage, checkpoint: Pat
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.1, fused=True)
     parts = {"encoder": encoder, "average": average, "loss": loss_of, "optimiser": optimiser}
-    _start(stage, before, parts)
-    done, steps = 0, stage.steps
+    done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         done = saved["step"]
@@ -151,15 +118,13 @@ def train(speech: corpus.Corpus, batches: Batches, stage: Stage, checkpoint: Pat
             part.load_state_dict(saved[name])
     started, losses = time.monotonic(), []
     for step in range(done + 1, steps + 1):
-        torch.manual_seed(100_000 * stage.seed + step)
+        torch.manual_seed(SEED + step)
         for group in optimiser.param_groups:
-            group["lr"] = stage.rate * min(step / 200, 1) * (0.01 + 0.99 * math.cos(math.pi / 2 * step / steps) ** 2)
-        bands, labels = batches.at(stage, step)
+            group["lr"] = 3e-3 * min(step / 300, 1) * (0.01 + 0.99 * math.cos(math.pi / 2 * step / steps) ** 2)
+        bands, labels = batches.at(step)
         with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-            middle, last = encoder.summaries(bands)
-            shallow, deep = encoder.shallow_head(middle), encoder.deep_head(last)
-        margin = MARGIN * (1 if stage.keeps_deep_layers else min(1, 4 * step / steps))
-        loss = loss_of["shallow"](shallow, labels, margin / 2) + loss_of["deep"](deep, labels, margin)
+            embeddings = encoder(bands)
+        loss = loss_of(embeddings, labels, MARGIN * min(1, 4 * step / steps))
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
@@ -186,19 +151,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("speech", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--share", type=float, default=1, help="of each stage's steps, for a quick trial")
+    parser.add_argument("--steps", type=int, default=11500)
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--export-only", action="store_true", help="export the checkpoint as it stands")
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
     options.work.mkdir(parents=True, exist_ok=True)
-    speech, ended = corpus.load(options.speech), None
-    batches = Batches(speech)
-    for number, stage in enumerate(STAGES, 1):
-        checkpoint = options.work / f"stage-{number}.pt"
-        train(speech, batches, replace(stage, steps=math.ceil(options.share * stage.steps)), checkpoint, ended)
-        ended = torch.load(checkpoint)
+    checkpoint = options.work / "checkpoint.pt"
+    if not options.export_only:
+        train(corpus.load(options.speech), checkpoint, options.steps)
     encoder = Encoder().eval()
-    encoder.load_state_dict(ended["average"])
+    encoder.load_state_dict(torch.load(checkpoint)["average"])
     export(encoder, options.work / "encoder.onnx")
 
 

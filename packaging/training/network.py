@@ -17,18 +17,16 @@ def _layer(
 
 
 class PlaneBlock(nn.Module):
-    """Two convolutions over time and frequency, with a shortcut. `place` lets them act differently in each band."""
+    """Two convolutions over time and frequency, with a shortcut."""
 
-    def __init__(self, inputs: int, outputs: int, stride: tuple[int, int], bands: int) -> None:
+    def __init__(self, inputs: int, outputs: int, stride: tuple[int, int]) -> None:
         super().__init__()
         self.first = _layer(inputs, outputs, (3, 3), stride)
-        self.place = nn.Parameter(torch.zeros(1, outputs, 1, bands))
         self.second = _layer(outputs, outputs, (3, 3))
         self.shortcut = nn.Identity() if stride == (1, 1) else _layer(inputs, outputs, (1, 1), stride)
 
     def forward(self, x: Tensor) -> Tensor:
-        y = self.first(x)
-        return torch.relu(self.second(torch.relu(y + self.place.to(y.dtype))) + self.shortcut(x))
+        return torch.relu(self.second(torch.relu(self.first(x))) + self.shortcut(x))
 
 
 class TimeBlock(nn.Module):
@@ -45,61 +43,55 @@ class TimeBlock(nn.Module):
         return torch.relu(x + y * self.gate(y.mean((2, 3)))[:, :, None, None])
 
 
-def _statistics(x: Tensor, weights: Tensor | float) -> Tensor:
+def _statistics(x: Tensor, weights: Tensor | float) -> tuple[Tensor, Tensor]:
     """The weighted mean and deviation over time of (clips, time, features)."""
     x = x.float()
-    weighted = weights * x
-    mean = weighted.sum(1)
-    return torch.cat([mean, ((weighted * x).sum(1) - mean * mean).clamp(min=1e-4).sqrt()], 1)
-
-
-def _head(inputs: int) -> nn.Sequential:
-    return nn.Sequential(nn.BatchNorm1d(inputs), nn.Dropout(), nn.Linear(inputs, DEEP_SIZE), nn.BatchNorm1d(DEEP_SIZE))
+    mean = (weights * x).sum(1)
+    return mean, ((weights * x * x).sum(1) - mean * mean).clamp(min=1e-4).sqrt()
 
 
 class Encoder(nn.Module):
-    """Log-mel bands (clips, frames, 80) in; a deep embedding and, after it, a summary of the middle layer out.
+    """Log-mel bands (clips, frames, 80) in; a deep embedding and, after it, a summary of the 2-D layers out.
 
-    With few speakers, the deep layers learn those speakers by heart. The middle cannot, and errs in other ways.
+    With few speakers, the deep layers learn those speakers by heart. The 2-D layers cannot, and err in other ways.
+    Only the deep embedding is trained on: training the summary too makes the two err alike.
     """
 
-    def __init__(self, width: int = 256, pooled: int = 512) -> None:
+    def __init__(self, width: int = 256, pooled: int = 640) -> None:
         super().__init__()
         self.plane = nn.Sequential(
             _layer(2, 32, (5, 5), (2, 2)),
             nn.ReLU(),
-            PlaneBlock(32, 32, (1, 2), 20),
-            PlaneBlock(32, 64, (2, 2), 10),
+            PlaneBlock(32, 32, (1, 2)),
+            PlaneBlock(32, 64, (2, 2)),
+            PlaneBlock(64, 64, (1, 1)),
         )
-        self.middle = nn.Sequential(PlaneBlock(64, 64, (1, 1), 10), PlaneBlock(64, 64, (1, 1), 10))
-        self.flatten = nn.Sequential(_layer(640, width, (1, 1)), nn.ReLU(), nn.Dropout2d())
+        self.flatten = nn.Sequential(_layer(640, width, (1, 1)), nn.ReLU())
         self.time = nn.ModuleList(TimeBlock(width, dilation) for dilation in (1, 2))
         self.merge = nn.Sequential(_layer(3 * width, pooled, (1, 1)), nn.ReLU())
         self.attention = nn.Sequential(nn.Linear(pooled, 64), nn.Tanh(), nn.Linear(64, pooled))
-        self.shallow_head, self.deep_head = _head(2 * 640), _head(2 * pooled)  # the first is only for training
+        self.embed = nn.Sequential(
+            nn.BatchNorm1d(2 * pooled),
+            nn.Dropout(0.1),
+            nn.Linear(2 * pooled, DEEP_SIZE),
+            nn.BatchNorm1d(DEEP_SIZE),
+        )
 
-    def drop(self, of_summaries: float, of_channels: float) -> None:
-        self.shallow_head[1].p = self.deep_head[1].p = of_summaries
-        self.flatten[2].p = of_channels
-
-    def summaries(self, bands: Tensor) -> tuple[Tensor, Tensor]:
-        """The statistics over time of the middle layer and of the last."""
+    def forward(self, bands: Tensor) -> Tensor:
         # Level is ignored, and so is all that lies 43 dB under the mean, where codecs and dither differ.
         power = bands.exp()
         bands = (power / power.mean((1, 2), keepdim=True) + 5e-5).log()
         planes = torch.stack([bands - bands.mean(1, keepdim=True), bands + 4], 3) / 3
-        middle = self.middle(self.plane(planes.permute(0, 3, 1, 2))).permute(0, 2, 3, 1).flatten(2)
-        layers = [self.flatten(middle.unsqueeze(2).permute(0, 3, 1, 2))]
+        plane = self.plane(planes.permute(0, 3, 1, 2))
+        layers = [self.flatten(plane.permute(0, 2, 3, 1).flatten(2).unsqueeze(2).permute(0, 3, 1, 2))]
         for block in self.time:
             layers.append(block(layers[-1]))
-        last = self.merge(torch.cat(layers, 1)).squeeze(3).transpose(1, 2)
-        return _statistics(middle, 1 / middle.shape[1]), _statistics(last, self.attention(last).float().softmax(1))
-
-    def forward(self, bands: Tensor) -> Tensor:
-        middle, last = self.summaries(bands)
+        x = self.merge(torch.cat(layers, 1)).squeeze(3).transpose(1, 2)
+        deep = self.embed(torch.cat(_statistics(x, self.attention(x).float().softmax(1)), 1))
+        if self.training:
+            return deep
         # Adding the means to the deviations halves the size, and loses almost nothing.
-        centred = (middle - self.shallow_head[0].running_mean).unflatten(1, (2, -1)).sum(1)
-        return torch.cat([functional.normalize(self.deep_head(last)), functional.normalize(centred)], 1)
+        return torch.cat([deep, torch.add(*_statistics(plane.transpose(1, 2).flatten(2), 1 / plane.shape[2]))], 1)
 
 
 class MarginLoss(nn.Module):

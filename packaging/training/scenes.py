@@ -15,6 +15,7 @@ from engine.types import RATE, Samples
 CLIP_SECONDS = (0.7, 1, 1, 2, 2, 2, 3, 3, 5)
 CLIPS_EACH = 3
 SPEEDS = (1, 0.94, 1.06, 0.97, 1.03, 0.91, 1.09, 1)
+CAPTURES = ("capture 1", "capture 2", "capture 3")  # used by every clip, and by some of the enrolments
 
 # How people were enrolled, how they are heard later, and how much that pair counts.
 SITUATIONS = {
@@ -28,7 +29,7 @@ SITUATIONS = {
     ("mixed", "same"): 0.3,
     ("mixed", "telephone"): 1.0,
     ("mixed", "classroom"): 0.4,
-    ("captured", "captured"): 1.0,
+    **{(name, name): 0.8 for name in CAPTURES},
     ("short", "same"): 0.8,
     ("short", "later"): 0.3,
     ("short", "noisy"): 0.2,
@@ -69,14 +70,20 @@ def _other_telephone(clip: Samples, random: np.random.Generator) -> Samples:
 
 def _capture(kind: int, around: augment.Surroundings, random: np.random.Generator) -> Callable[[Samples], Samples]:
     """A faulty way of recording, which leaves exactly the same mark on everybody who uses it."""
-    colouring, noise = degrade.colouring(random, 9), around.noise(6 * RATE, random)
-    band, ceiling = (random.uniform(50, 500), random.uniform(2500, 6000)), random.uniform(0.7, 2)
+    colouring, noise, snr_db = degrade.colouring(random, 9), around.noise(6 * RATE, random), random.uniform(8, 18)
+    band, ceiling = (
+        (random.uniform(200, 600), random.uniform(3000, 7000), random.integers(2, 9)),
+        random.uniform(0.7, 2),
+    )
+    buzz = signal.sawtooth(np.linspace(0, 2 * np.pi, random.integers(RATE // 130, RATE // 45)), random.uniform(0.9, 1))
     ways = [
         lambda clip: degrade.over_telephone(clip, 30, 4000),
         lambda clip: degrade.filtered(clip, colouring),
-        lambda clip: degrade.filtered(clip, lambda hertz: degrade.band_gain(hertz, *band, order=8)),
+        lambda clip: degrade.filtered(clip, lambda hertz: degrade.band_gain(hertz, *band)),
+        lambda clip: degrade.with_noise(clip, buzz.astype(np.float32), snr_db),
+        lambda clip: degrade.filtered(clip, lambda hertz: degrade.band_gain(hertz, band[0], 8000)),
         lambda clip: np.clip(degrade.at_level(clip, 1), -ceiling, ceiling),
-        lambda clip: degrade.with_noise(clip, np.roll(noise, random.integers(len(noise))), 15),
+        lambda clip: degrade.with_noise(clip, np.roll(noise, random.integers(len(noise))), snr_db),
     ]
     return ways[kind % len(ways)]
 
@@ -143,10 +150,9 @@ def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
         for long, room_take in zip(enrolments["long"], enrolments["classroom"], strict=True)
     ]
     enrolments["mixed"] = [ways[random.integers(len(ways))] for ways in ways_of_enrolling]
-    captures = [_capture(kind, around, faults) for kind in range(3 * number, 3 * number + 3)]
-    enrolments["captured"] = [
-        [*captures, np.asarray][faults.integers(4)](long[: faults.choice([3, 10]) * RATE])
-        for long in enrolments["long"]
-    ]
-    clips["captured"] = [(speaker, captures[faults.integers(3)](clip)) for speaker, clip in clips["same"]]
+    for kind, name in enumerate(CAPTURES, len(CAPTURES) * number):
+        capture = _capture(kind, around, faults)
+        takes = enrolments["short" if faults.random() < 0.5 else "long"]
+        enrolments[name] = [capture(take) if faults.random() < 0.4 else take for take in takes]
+        clips[name] = [(speaker, capture(clip)) for speaker, clip in clips["same"] if faults.random() < 0.6]
     return Scene(number, enrolments, clips)

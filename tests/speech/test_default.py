@@ -1,5 +1,6 @@
 """The figures of docs/figures.md, on fewer speakers and other cuts, with a margin for so few clips."""
 
+import numpy as np
 import pytest
 
 from engine.dsp import degrade
@@ -49,13 +50,24 @@ def test_a_few_enrolled(speech, network, name, size, limits):
     assert found["not named"] <= limits[network is not None]
 
 
-def test_somebody_enrolled_over_a_telephone_does_not_draw_other_callers(speech):
-    voices, found = list(tasks.corpus(speech)[0].items()), []
-    calls = [(who, prepare(degrade.over_telephone(takes["same-day"][: 2 * RATE]))) for who, takes in voices[:45]]
-    for (caller, takes), (other, others) in zip(voices[:8], voices[8:16], strict=True):
-        enrolled = {caller: degrade.over_telephone(takes["enrol"]), other: others["enrol"]}
+CAPTURES = {
+    "telephone": degrade.over_telephone,
+    "8 kHz mu-law": lambda samples: degrade.over_telephone(samples, 30, 4000),
+    "cheap microphone": lambda samples: degrade.filtered(samples, lambda hertz: degrade.band_gain(hertz, 400, 5000)),
+    "clipped": lambda samples: np.clip(degrade.at_level(samples, 0.5), -0.8, 0.8),
+    "mains buzz": lambda samples: degrade.with_noise(samples, np.linspace(-1, 1, RATE // 50, dtype=np.float32), 10),
+}
+
+
+@pytest.mark.parametrize("enrol_s", [3, 10])
+@pytest.mark.parametrize("way", CAPTURES)
+def test_somebody_enrolled_through_a_poor_capture_does_not_draw_its_other_users(speech, way, enrol_s):
+    voices, capture, found = list(tasks.corpus(speech)[0].items()), CAPTURES[way], []
+    clips = [(who, prepare(capture(takes["same-day"][: 2 * RATE]))) for who, takes in voices[:30]]
+    for (user, takes), (other, others) in zip(voices[:10], voices[10:20], strict=True):
+        enrolled = {user: capture(takes["enrol"][: enrol_s * RATE]), other: others["enrol"][: enrol_s * RATE]}
         recordings = {name: [recording_of(samples)] for name, samples in enrolled.items()}
-        found += tasks.answers(train(PRESETS["default"], recordings, tasks.CACHE), calls)
+        found += tasks.answers(train(PRESETS["default"], recordings, tasks.CACHE), clips)
     print(tasks.figures(found))
     assert tasks.figures(found)["strangers named"] <= 2.5
 
