@@ -16,7 +16,7 @@ from engine.training import TrainedBranch, train_branch
 from engine.types import HOP_S, Analysis, Branch, Cache, Opinion, Progress, Samples, Verdict, Voices, no_progress
 
 LEAST_SPEECH_S = 0.25
-COSTLY_DOUBT = 0.2  # costly branches are asked above this share of the doubt that a name may carry
+COSTLY_DOUBT = 0.4  # costly branches are asked above this share of the doubt that a name may carry
 _UNDECIDED = Verdict("unsure")
 
 
