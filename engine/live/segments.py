@@ -22,6 +22,7 @@ CLOSING_PAUSE_S = 0.9
 CUT_COST = 2.6  # what a cut must explain, in squared distance between embeddings
 SAVED_AT_A_PAUSE = 0.55  # of that cost
 FULL_PAUSE_S = 0.4
+HASTY = 0.4  # share of the cost at which a change is suspected, so that the live name can follow at once
 
 
 @dataclass
@@ -76,7 +77,7 @@ class Segmenter:
         self._voice_ended = 0
         self._levels: deque[float] = deque(maxlen=_RECENT_LEVELS)
         self._cells: list[_Cell] = []
-        self._cuts: list[int] = []
+        self._suspected: list[int] = []
 
     @property
     def pause_s(self) -> float:
@@ -96,7 +97,7 @@ class Segmenter:
     def latest(self, most_cells: int = 10) -> Segment | None:
         """The speech in progress, since the last likely change of speaker."""
         pauses = [i for i, cell in enumerate(self._cells) if cell.pause_s >= 0.25]
-        first = max(0, len(self._cells) - most_cells, *self._cuts, *pauses)
+        first = max(0, len(self._cells) - most_cells, *self._suspected, *pauses)
         return _segment(self._cells[first:]) if self._cells else None
 
     def _listen_to_step(self) -> None:
@@ -129,12 +130,15 @@ class Segmenter:
         ready = len(cells) if everything else len(cells) - REACH
         pauses = np.array([cell.pause_s for cell in cells])
         costs = CUT_COST * (1 - SAVED_AT_A_PAUSE * np.minimum(pauses / FULL_PAUSE_S, 1))
-        self._cuts = best_cuts(self._embedded(ready), costs) if ready > 1 else []
-        final = [cut for cut in self._cuts if everything or cut <= len(cells) - SETTLING]
+        cuts, self._suspected = (
+            best_cuts(self._embedded(ready), share * costs) if ready > 1 else [] for share in (1, HASTY)
+        )
+        final = [cut for cut in cuts if everything or cut <= len(cells) - SETTLING]
         if everything and cells:
             final.append(len(cells))
         elif not final and len(cells) >= LONGEST:
             final = [LONGEST // 2 + int(pauses[LONGEST // 2 : -SETTLING].argmax())]
         if final:
-            self._cells, self._cuts = cells[final[-1] :], [cut - final[-1] for cut in self._cuts if cut > final[-1]]
+            self._cells = cells[final[-1] :]
+            self._suspected = [cut - final[-1] for cut in self._suspected if cut > final[-1]]
         return [_segment(cells[start:end]) for start, end in zip([0, *final], final, strict=False)]
