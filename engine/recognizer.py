@@ -125,13 +125,15 @@ class Recognizer:
 
     def _unless_enrolled_twice(self, verdict: Verdict, evidence: np.ndarray) -> Verdict:
         """Between two enrolments of one voice the scores differ by chance, however sure they look."""
-        if verdict.name is None or not (twins := self.twins(verdict.name, evidence)):
+        name = verdict.name or self.speakers[int(evidence.argmax())]
+        twins = self.twins(name, evidence) if verdict.name else self.alike(name) if verdict.outcome == "unsure" else []
+        if not twins:
             return verdict
         reason = (
-            f"It could be {verdict.name} or {twins[0]}: they were enrolled with what sounds like one voice."
+            f"It could be {name} or {twins[0]}: they were enrolled with what sounds like one voice."
             " Delete one of them, or record them again."
         )
-        return Verdict("unsure", None, (verdict.confidence or 1) / (1 + len(twins)), reason)
+        return Verdict("unsure", None, (verdict.confidence or 0) / (1 + len(twins)), reason)
 
 
 def runnable(recipe: Recipe, network: Network | None) -> list[Branch]:

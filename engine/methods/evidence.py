@@ -28,6 +28,7 @@ CALIBRATED = ("built-in", "campplus", "built-in+nfvq", "built-in+campplus+nfvq")
 
 ODD_COLOUR = (0.7, 1.0)  # few held-out speakers share this much with their own enrolment
 SHARED_CAUTION = 1.3  # beyond that, holds the strangers named among them to about 2%
+ROUGH_CAUTION = 1.6  # for a network that was calibrated on the spot, on synthetic voices alone
 
 Columns = tuple[list[np.ndarray], list[np.ndarray]]  # cues and conditions, each one value or one for each speaker
 
@@ -126,7 +127,7 @@ class Evidence:
             if opinion.branch == CODEBOOK_BRANCH:
                 known["nfvq"] = _codebook_columns_of(opinion)
             elif isinstance(model, Encoder) and model.in_use.kind == "other":
-                estimates.append(np.polyval(model.in_use.space.line, opinion.match.scores))
+                estimates.append(np.polyval(model.in_use.space.line, opinion.match.scores) - ROUGH_CAUTION)
             elif isinstance(model, Encoder):
                 known[model.in_use.kind] = encoder_columns(opinion.match.details)
                 shared_colour = opinion.match.details["shared_colour"]  # the same from every encoder

@@ -1,5 +1,6 @@
 """The main window: the toolbar, the list of pages, the banner and the status bar."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -74,6 +75,7 @@ class Window(QMainWindow):
         def build(imported: object) -> None:
             for name in PAGES:
                 steps().add(self, f"build {name}", partial(self._build, name))
+            steps().add(self, "freeze", gc.freeze)  # the pages stay, so full collections need not walk them
 
         self.controller.lab.submit(lambda job: list(map(import_module, ENGINE_MODULES)), build)
 
