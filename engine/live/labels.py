@@ -18,7 +18,7 @@ SOMEONE_NEW = 0
 NEW_STRANGER_S = 1.2  # of speech that a new number needs
 FAMILIAR_DOUBT = 2.0  # somebody who has been named already may be named again with this many times the doubt
 CARRYING_ON = 3.0  # added to the odds of whoever spoke last
-SAME_FAVOURITE = 1.5  # added to the evidence of one voice when two stretches are closest to the same enrolled one
+SAME_FAVOURITE = 2.5  # the most that is added to the evidence of one voice when two stretches fit one enrolment
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,10 @@ class Labeller:
             if recognizer.analyse(stranger.samples[-5 * RATE :]).verdict.outcome != "known":
                 self.strangers.add(number, self._network.place(stranger.samples[-5 * RATE :]), stranger.samples)
 
-    def judge(self, segment: Segment) -> Judged:
+    def judge(self, segment: Segment, in_passing: bool = False) -> Judged:
+        """A judgement `in_passing`, for the live name, spares the costly network where it can."""
         recognizer, levelled = self.recognizer, voice.levelled(segment.samples)
-        opinions, evidence = self._judge.consult(levelled)
+        opinions, evidence = self._judge.consult(levelled, everybody=not in_passing)
         if recognizer.stranger_check or not self.weighs_evidence:
             # A paper's method picks the name, and can only be doubted.
             scores = recognizer.consult(levelled)[1] if recognizer.stranger_check else evidence
@@ -66,7 +67,8 @@ class Labeller:
         """The log likelihood ratio that two stretches are one person's."""
         a, b = (self._network.place(j.segment.samples) if j.embedding is None else j.embedding for j in (first, second))
         evidence = self._network.space.one_voice(a @ b, first.seconds, second.seconds)
-        return evidence + SAME_FAVOURITE * (first.evidence.argmax() == second.evidence.argmax())
+        fits_both = np.minimum(first.evidence, second.evidence).max()
+        return evidence + float(np.clip(fits_both + SAME_FAVOURITE, 0, SAME_FAVOURITE))
 
     def _as_a_stranger(self, judged: Judged) -> dict[int, float]:
         """The evidence for each stranger who has been heard."""

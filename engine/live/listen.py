@@ -104,7 +104,7 @@ class Listener:
             return None
         if len(latest.samples) < LEAST_S * RATE or (current and current.end_s == latest.end_s):
             return current
-        judged = self._labeller.judge(latest)
+        judged = self._labeller.judge(latest, in_passing=True)
         label, probability = self._labeller.likeliest(judged)
         sure = probability >= SWITCHING and self._placed(label, probability, judged, NEW_STRANGER_S)
         found = _turn(latest.start_s, latest.end_s, label, probability if self._labeller.weighs_evidence else None)

@@ -43,6 +43,8 @@ class Decision:
             return Verdict("unknown", None, confidence, "This voice matches nobody enrolled. Enrol it to name it.")
         if rival is not None and odds[rival] > 1 - odds.sum():
             reason = f"It could be {speakers[best]} or {speakers[rival]}. Say more, or add a take for each."
+        elif rival is not None and evidence[rival] > 0:
+            reason = f"It could be {speakers[best]}, {speakers[rival]} or a stranger. Say more, or add a take for each."
         else:
             reason = f"It could be {speakers[best]} or a stranger. Say more, closer to the microphone."
         return Verdict("unsure", None, confidence, reason)
