@@ -12,11 +12,11 @@ from tests.speech import tasks
 
 # The most allowed, in percent: (ranked wrongly, not named), with the built-in encoder and with CAM++.
 LIMITS = {
-    "paper": ((8, 55), (2, 15)),
-    "classroom": ((6, 35), (2, 10)),
-    "next-week": ((15, 70), (8, 25)),
-    "noisy-room": ((22, 85), (6, 45)),
-    "telephone": ((12, 65), (3, 30)),
+    "paper": ((5, 30), (2, 5)),
+    "classroom": ((5, 30), (2, 5)),
+    "next-week": ((14, 45), (7, 16)),
+    "noisy-room": ((16, 65), (5, 20)),
+    "telephone": ((4, 40), (2, 10)),
 }
 
 
@@ -42,7 +42,7 @@ def test_thirty_enrolled_among_strangers(speech, network, name):
     assert found["not named"] <= not_named
 
 
-@pytest.mark.parametrize(("name", "size", "limits"), [("classroom", 3, (20, 5)), ("noisy-room", 5, (65, 28))])
+@pytest.mark.parametrize(("name", "size", "limits"), [("classroom", 3, (18, 4)), ("noisy-room", 5, (45, 14))])
 def test_a_few_enrolled(speech, network, name, size, limits):
     found = tasks.figures(tasks.in_small_groups(tasks.task(speech, name), size, network))
     print(found)
