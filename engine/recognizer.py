@@ -84,16 +84,13 @@ class Recognizer:
             verdict = Verdict("unknown", reason=f"Another enrolled voice is closer than that of {name}.")
         return replace(analysis, verdict=verdict)
 
-    def consult(self, levelled: Samples, everybody: bool = False) -> tuple[tuple[Opinion, ...], np.ndarray]:
-        """The branches' opinions of speech that has been through `voice.levelled`, and their fused scores.
-
-        Costly branches are asked only in doubt, unless `everybody` is.
-        """
+    def consult(self, levelled: Samples) -> tuple[tuple[Opinion, ...], np.ndarray]:
+        """The branches' opinions of speech that has been through `voice.levelled`, and their fused scores."""
         opinions = [trained.opinion(levelled) for trained in self.branches if not trained.branch.only_in_doubt]
         scores = self.recipe.fusion.fuse(opinions)
         costly = [trained for trained in self.branches if trained.branch.only_in_doubt]
         doubt = 1 - probabilities(scores).max() if isinstance(self.recipe.fusion, Evidence) else 1
-        if costly and (everybody or doubt > COSTLY_DOUBT * (1 - self.recipe.decision.confidence)):
+        if costly and doubt > COSTLY_DOUBT * (1 - self.recipe.decision.confidence):
             opinions += [trained.opinion(levelled) for trained in costly]
             scores = self.recipe.fusion.fuse(opinions)
         return tuple(opinions), scores

@@ -51,10 +51,10 @@ class Labeller:
             if recognizer.analyse(stranger.samples[-5 * RATE :]).verdict.outcome != "known":
                 self.strangers.add(number, self._network.place(stranger.samples[-5 * RATE :]), stranger.samples)
 
-    def judge(self, segment: Segment, in_passing: bool = False) -> Judged:
-        """A judgement `in_passing`, for the live name, spares the costly network where it can."""
+    def judge(self, segment: Segment) -> Judged:
+        """It changes nothing, so any thread may call it."""
         recognizer, levelled = self.recognizer, voice.levelled(segment.samples)
-        opinions, evidence = self._judge.consult(levelled, everybody=not in_passing)
+        opinions, evidence = self._judge.consult(levelled)
         if recognizer.stranger_check or not self.weighs_evidence:
             # A paper's method picks the name, and can only be doubted.
             scores = recognizer.consult(levelled)[1] if recognizer.stranger_check else evidence

@@ -13,6 +13,7 @@ from engine.live.segments import CLOSING_PAUSE_S, Segment, Segmenter
 from engine.live.takes import OnHeard
 from engine.live.turn_files import Turn
 from engine.recognizer import Recognizer
+from engine.threads import in_threads
 from engine.types import RATE, Progress, Samples, Source, no_progress
 
 __all__ = ["Listener", "Turn"]
@@ -22,7 +23,7 @@ LEAST_S = 0.3  # of speech worth judging
 SHORT_S = 2.0  # a stretch shorter than this is doubtful, however well it matches
 LONGEST_DOUBT_S = 4.0
 JOINING = 0.5  # the evidence of being one voice at which a doubtful stretch joins the next
-SWITCHING = 0.85  # the live label changes only at this probability, so that it does not flicker
+SWITCHING = 0.8  # the live label changes only at this probability, so that it does not flicker
 
 OnCurrent = Callable[[Turn | None], None]
 
@@ -85,11 +86,13 @@ class Listener:
             yield from self._close(now_s)
             self._labeller.use(self._wanted)
         stepped = False
-        for segments in self._segmenter.steps(block):
+        # A file's blocks hold many steps. Their segments are judged on other threads while the next are being cut.
+        steps = ((segments, self._segmenter.pause_s) for segments in self._segmenter.steps(block))
+        for judgements, pause_s in in_threads(self._judge, steps):
             stepped = True
-            for segment in segments:
-                yield from self._label(segment)
-            if self._segmenter.pause_s >= CLOSING_PAUSE_S:
+            for judged in judgements:
+                yield from self._label(judged)
+            if pause_s >= CLOSING_PAUSE_S:
                 yield from self._close(now_s)
         if block is None:
             yield from self._close(now_s)
@@ -104,7 +107,7 @@ class Listener:
             return None
         if len(latest.samples) < LEAST_S * RATE or (current and current.end_s == latest.end_s):
             return current
-        judged = self._labeller.judge(latest, in_passing=True)
+        judged = self._labeller.judge(latest)
         label, probability = self._labeller.likeliest(judged)
         sure = probability >= SWITCHING and self._placed(label, probability, judged, NEW_STRANGER_S)
         found = _turn(latest.start_s, latest.end_s, label, probability if self._labeller.weighs_evidence else None)
@@ -117,11 +120,12 @@ class Listener:
             return self._labeller.may_name(label, probability, judged)
         return label != SOMEONE_NEW or judged.seconds >= new_stranger_s
 
-    def _label(self, segment: Segment) -> Iterator[Turn]:
-        labeller = self._labeller
-        if len(segment.samples) < LEAST_S * RATE / 2:
-            return
-        judged = labeller.judge(segment)
+    def _judge(self, step: tuple[list[Segment], float]) -> tuple[list[Judged], float]:
+        segments, pause_s = step
+        return [self._labeller.judge(s) for s in segments if len(s.samples) >= LEAST_S * RATE / 2], pause_s
+
+    def _label(self, judged: Judged) -> Iterator[Turn]:
+        labeller, segment = self._labeller, judged.segment
         if doubtful := self._doubtful:
             if labeller.same_voice(doubtful, judged) > JOINING:
                 samples = np.concatenate([doubtful.segment.samples, segment.samples])

@@ -24,12 +24,11 @@ class LivePlots(QObject):
         self.timer.timeout.connect(self._draw)
 
     def run(self, running: bool) -> None:
+        self._drawn = None  # the caller may have cleared the plots
         if running and not self.timer.isActive():
-            self._drawn, self._began = None, time.monotonic()
             self.timer.start()
         elif not running:
             self.timer.stop()
-            self._drawn = None
             for view in self._views:
                 view.canvas.slide(0)
 
