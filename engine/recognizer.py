@@ -125,8 +125,10 @@ class Recognizer:
 
     def _unless_enrolled_twice(self, verdict: Verdict, evidence: np.ndarray) -> Verdict:
         """Between two enrolments of one voice the scores differ by chance, however sure they look."""
+        if verdict.outcome == "unknown":
+            return verdict
         name = verdict.name or self.speakers[int(evidence.argmax())]
-        twins = self.twins(name, evidence) if verdict.name else self.alike(name) if verdict.outcome == "unsure" else []
+        twins = self.twins(name, evidence) if verdict.name else self.alike(name)
         if not twins:
             return verdict
         reason = (

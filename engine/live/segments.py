@@ -130,9 +130,10 @@ class Segmenter:
         ready = len(cells) if everything else len(cells) - REACH
         pauses = np.array([cell.pause_s for cell in cells])
         costs = CUT_COST * (1 - SAVED_AT_A_PAUSE * np.minimum(pauses / FULL_PAUSE_S, 1))
-        cuts, self._suspected = (
-            best_cuts(self._embedded(ready), share * costs) if ready > 1 else [] for share in (1, HASTY)
-        )
+        cuts, self._suspected = [], []
+        if ready > 1:
+            embeddings = self._embedded(ready)
+            cuts, self._suspected = best_cuts(embeddings, costs), best_cuts(embeddings, HASTY * costs)
         final = [cut for cut in cuts if everything or cut <= len(cells) - SETTLING]
         if everything and cells:
             final.append(len(cells))
