@@ -56,7 +56,6 @@ def _calibrated(network: Network) -> Space:
         parts=np.ones((1, size)),
         nuisance=np.zeros((size, 0)),
         cohort=voices.reshape(-1, size),
-        usual_colour=np.zeros(()),
         line=line,
         same_voice=np.array((1 + own.mean()) / 2),
     )

@@ -47,7 +47,8 @@ class Encoder:
         return {
             "embeddings": np.reshape(embeddings, (len(chosen), len(SURROUNDINGS), -1)).mean(axis=0),
             "seconds": np.array(sum(map(len, pieces)) / RATE),
-            "channel": np.mean([capture.channel(take.vectors) for take in takes], axis=0),
+            "channel": np.mean([capture.channel(take) for take in takes], axis=0),
+            "hum": np.mean([capture.hum(take.samples) for take in takes], keepdims=True),
             "colour": np.mean([capture.colour(take.vectors) for take in takes], axis=0),
         }
 
@@ -65,6 +66,7 @@ class Encoder:
             "voices": np.concatenate([overall[:, None], placed], axis=1),
             "traits": np.stack(traits, axis=1),
             "kinship": kinship(overall),
+            "hums": np.concatenate([voiceprint["hum"] for voiceprint in voiceprints]),
             "colours": np.stack([voiceprint["colour"] for voiceprint in voiceprints]),
         }
 
@@ -80,8 +82,9 @@ class Encoder:
             "cosines": cosines,
             "speakers": learned["traits"],
             "kinship": learned["kinship"],
-            "shared_colour": capture.shared_colour(learned["colours"], capture.colour(bands), space.usual_colour),
-            "clip": np.array([space.commonness(placed), *capture.channel(bands), np.log(seconds)]),
+            "shared_colour": capture.shared_colour(learned["colours"], capture.colour(bands)),
+            "shared_hum": np.minimum(learned["hums"], capture.hum(speech.samples)),
+            "clip": np.array([space.commonness(placed), *capture.channel(speech), np.log(seconds)]),
         }
         return Match(cosines[:, 0].sum(axis=1, dtype=float), details=details)
 

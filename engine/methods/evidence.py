@@ -26,10 +26,14 @@ CODEBOOK_BRANCH = Branch(
 )
 CALIBRATED = ("built-in", "campplus", "built-in+nfvq", "built-in+campplus+nfvq")
 
-ODD_COLOUR = (0.7, 1.0)  # few held-out speakers share this much with their own enrolment
-SHARED_CAUTION = 1.3  # beyond that, holds the strangers named among them to about 2%
+# How much of an oddity is shared, and the caution that holds held-out strangers who share it to about 2%.
+ODD_COLOUR = (0.2, 0.45, 0.8), (0, 2.2, 3.8)
+BROAD_COLOUR = (0.55, 1.0), (0, 1.2)
+HUM = (0.1, 0.15, 0.35), (0, 1.6, 2.8)
+MOST_CAUTION = 4.0
 ROUGH_CAUTION = 1.6  # for a network that was calibrated on the spot, on synthetic voices alone
 
+Ramp = tuple[tuple[float, ...], tuple[float, ...]]
 Columns = tuple[list[np.ndarray], list[np.ndarray]]  # cues and conditions, each one value or one for each speaker
 
 
@@ -49,6 +53,13 @@ def _best_of_the_others(values: np.ndarray, least: float) -> np.ndarray:
     return np.where(values >= first, float(second), float(first))
 
 
+def _shared(details: Arrays) -> list[np.ndarray]:
+    """What each enrolment's capture has in common with the clip's, which makes anybody sound alike."""
+    # Both hold commonness, the channel's measures, and length.
+    channel = np.minimum(details["speakers"][:, 1:-1], details["clip"][1:-1])
+    return [*channel.T, *details["shared_colour"].T]
+
+
 def encoder_columns(details: Arrays) -> Columns:
     parts, cosines = details["cosines"].T, details["cosines"].sum(axis=2)
     cues = [cosines[:, 1:].max(axis=1)]
@@ -60,9 +71,8 @@ def encoder_columns(details: Arrays) -> Columns:
         details["kinship"],
         details["kinship"].mean(),
     ]
-    # Both hold commonness, noisiness, telephone and length. Sharing the middle two makes anybody sound alike.
-    shared = np.maximum(details["speakers"][:, 1:3], 0) * np.maximum(details["clip"][1:3], 0)
-    return cues, [*others, *details["speakers"].T, *details["clip"], *shared.T, *details["shared_colour"].T]
+    shared = _shared(details)
+    return cues, [*others, *details["speakers"].T, *details["clip"], *shared, *map(_of_the_others, shared)]
 
 
 def codebook_columns(distortions: np.ndarray, training: np.ndarray, of_strangers: np.ndarray) -> Columns:
@@ -101,18 +111,30 @@ def weighed(weights: Arrays, cues: np.ndarray, conditions: np.ndarray) -> np.nda
     return np.logaddexp(*sums.T)
 
 
-def caution(shared_colour: np.ndarray) -> np.ndarray:
+def caution(details: Arrays) -> np.ndarray:
     """Taken from whoever, more than the others, was recorded in the same odd way as the clip.
 
     Calibration cannot learn all of this: most of its speakers own their microphone, so there it does tell who speaks.
     """
-    shared = shared_colour.max(axis=1)
-    return SHARED_CAUTION * np.interp(shared - _of_the_others(shared), ODD_COLOUR, (0, 1))
+
+    def for_sharing(shared: np.ndarray, ramp: Ramp) -> np.ndarray:
+        return np.interp(shared - _of_the_others(shared), *ramp)
+
+    _, _, steady, _, broad_colour, odd_colour, _ = _shared(details)
+    # A steady ripple means echoes, and calibration has heard enough of those.
+    for_colour = (for_sharing(broad_colour, BROAD_COLOUR) + for_sharing(odd_colour, ODD_COLOUR)) * (1 - steady)
+    needed = np.minimum(for_colour + for_sharing(details["shared_hum"], HUM), MOST_CAUTION)
+    # That holds among two people. Among more, a name needs more evidence anyway, and this risk is no greater.
+    return np.maximum(needed - np.log(max(len(needed), 2) / 2), 0)
 
 
 def _codebook_columns_of(opinion: Opinion) -> Columns:
     strangers = stranger_distortions(opinion.speech.vectors, _shipped("stranger-codebooks")["codebooks"])
     return codebook_columns(-opinion.match.scores, opinion.match.details["training_distortions"], strangers)
+
+
+def _calibrated(name: str, known: dict[str, Columns]) -> np.ndarray:
+    return weighed(_shipped(f"evidence-{name}"), *tables([known[part] for part in name.split("+")]))
 
 
 @dataclass(frozen=True)
@@ -130,9 +152,10 @@ class Evidence:
                 estimates.append(np.polyval(model.in_use.space.line, opinion.match.scores) - ROUGH_CAUTION)
             elif isinstance(model, Encoder):
                 known[model.in_use.kind] = encoder_columns(opinion.match.details)
-                shared_colour = opinion.match.details["shared_colour"]  # the same from every encoder
+                of_capture = opinion.match.details  # the same from every encoder
         if usable := [name for name in CALIBRATED if set(name.split("+")) <= set(known)]:
             name = max(usable, key=lambda name: ("campplus" in name, len(name)))
-            cues, conditions = tables([known[part] for part in name.split("+")])
-            estimates.append(weighed(_shipped(f"evidence-{name}"), cues, conditions) - caution(shared_colour))
+            # Calibration heard few other days, and trusts the weaker branches too far on them. CAM++ drifts least.
+            names = dict.fromkeys([name, "campplus" if "campplus" in usable else name])
+            estimates.append(np.mean([_calibrated(name, known) for name in names], axis=0) - caution(of_capture))
         return np.mean(estimates, axis=0)

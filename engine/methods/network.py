@@ -34,7 +34,6 @@ class Space:
     parts: np.ndarray  # a row for each, 1 in its dimensions; the built-in encoder's come from different depths
     nuisance: np.ndarray  # the directions in which one voice varies with its words, room and channel, to be shrunk
     cohort: np.ndarray  # placed embeddings of strangers
-    usual_colour: np.ndarray  # of recordings, as `engine.dsp.capture` measures it
     line: np.ndarray  # slope and offset, from a cosine to a log likelihood ratio
     same_voice: np.ndarray  # the cosine above which two enrolments are of one voice
 

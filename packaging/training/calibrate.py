@@ -19,11 +19,12 @@ import scenes
 import space
 import torch
 import weights
-from network import DEEP_SIZE
+from network import DEEP_SIZE, EMBEDDING_SIZE
 from weights import Trial
 
 import resources
-from engine.dsp import voice
+from engine.dsp import capture, voice
+from engine.dsp.spectrum import kaldi_filterbank
 from engine.dsp.surroundings import everywhere
 from engine.methods import evidence
 from engine.methods.decision import Decision
@@ -38,10 +39,14 @@ from engine.types import RATE, Arrays, Branch, no_progress
 
 SCENES = 8
 SCENES_WITH_CAMPPLUS = 4  # it is ten times as slow
-SPLITS = {"built-in": [DEEP_SIZE], "campplus": []}
-SHRINKAGE = {"built-in": 0.7, "campplus": 2.0}
+PARTS = {
+    "built-in": [space.Part(DEEP_SIZE, 160, 1.0), space.Part(EMBEDDING_SIZE - DEEP_SIZE, 560, 0.1)],
+    "campplus": [space.Part(192, 160, 2.0)],
+}
+CROP_SPEEDS = {"built-in": (1, 0.92, 1.08), "campplus": (1,)}  # the larger embedding needs more crops
 GROUP_SIZES = (1, 2, 3, 5, 10, 20, 45)
 STRANGER_CODEBOOKS = 36
+CAPTURE_REPEATS = 4  # few groups hold just one of those who share a capture, and they are the ones at risk
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,17 @@ class Heard:
     situation: tuple[str, str]
     speaker: int
     details: dict[str, Arrays]  # by branch
+
+
+def usual_colours(speech: corpus.Corpus) -> Arrays:
+    random = np.random.default_rng(0)
+    clips = (augment.piece(takes[0], 3 * RATE, random) for takes in speech.training.values() for _ in range(4))
+    colours = np.array([capture.colour(kaldi_filterbank(voice.levelled(clip))) for clip in clips])
+    precision = []
+    for shape in colours.transpose(1, 2, 0):
+        variances, directions = np.linalg.eigh(np.cov(shape))
+        precision.append(directions / (variances + 0.1 * np.median(variances)) @ directions.T)
+    return {"mean": colours.mean(axis=0), "precision": np.array(precision, np.float32)}
 
 
 def stranger_codebooks(speech: corpus.Corpus) -> np.ndarray:
@@ -104,6 +120,7 @@ def trials(clips: list[Heard], branches: list[str]) -> list[Trial]:
     """Each clip against a random group that holds its speaker, and against one that does not."""
     random = np.random.default_rng(0)
     clips = [clip for clip in clips if set(branches) <= set(clip.details)]
+    clips += [clip for clip in clips if clip.situation[0] in scenes.CAPTURES] * (CAPTURE_REPEATS - 1)
     counts = defaultdict(int)
     for clip in clips:
         counts[clip.situation] += 1
@@ -125,12 +142,13 @@ def report(fitted: Arrays, tried: list[Trial]) -> None:
     for trial in tried:
         scores = evidence.weighed(fitted, trial.cues, trial.conditions)
         named = Decision().decide([str(i) for i in range(len(scores))], scores, scores).name
+        situation = ("capture", "capture") if trial.situation[0] in scenes.CAPTURES else trial.situation
         if trial.truth is None:
-            outcomes[trial.situation, "strangers named"].append(named is not None)
+            outcomes[situation, "strangers named"].append(named is not None)
         else:
-            outcomes[trial.situation, "not named"].append(named != str(trial.truth))
-            outcomes[trial.situation, "misnamed"].append(named not in (None, str(trial.truth)))
-    for situation in scenes.SITUATIONS:
+            outcomes[situation, "not named"].append(named != str(trial.truth))
+            outcomes[situation, "misnamed"].append(named not in (None, str(trial.truth)))
+    for situation in sorted({situation for situation, _ in outcomes}):
         figures = [
             f"{k} {100 * np.mean(outcomes[situation, k]):4.1f}" for k in ("not named", "misnamed", "strangers named")
         ]
@@ -169,9 +187,10 @@ def main(speech_folder: Path, work: Path, campplus: Path) -> None:
         space.Remembering(campplus, "campplus", work),
     ]
     for network in networks:
-        crops = space.crop_embeddings(network, speech, around)
-        network.space = space.learn_space(speech, crops, SPLITS[network.kind], SHRINKAGE[network.kind])
+        crops = [space.crop_embeddings(network, speech, around, speed) for speed in CROP_SPEEDS[network.kind]]
+        network.space = space.learn_space(speech, np.concatenate(crops), PARTS[network.kind])
     np.save(resources.MODELS / "campplus-probe.npy", networks[1].embed(probe()))
+    np.savez(resources.MODELS / "colours.npz", **usual_colours(speech))
     codebooks = stranger_codebooks(speech)
     np.savez(resources.MODELS / "stranger-codebooks.npz", codebooks=codebooks)
     clips: list[Heard] = []

@@ -13,6 +13,8 @@ Sittings = dict[str, list[np.ndarray]]
 HELD_OUT_RETURNING = 12  # speakers with a second sitting: rare, and only they show how a voice drifts between days
 HELD_OUT_OTHERS = 38
 HELD_OUT_SECONDS = 14
+# Two held-out children are as alike as one voice. Such pairs are ten times rarer among all the speakers.
+DOUBLE = "so5432"
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,10 @@ class Corpus:
     held_out: Sittings  # never trained on: for choosing between models, and for calibration
     noises: list[np.ndarray]
     rooms: list[np.ndarray]
+
+    @property
+    def calibrating(self) -> list[list[np.ndarray]]:
+        return [takes for name, takes in self.held_out.items() if name != DOUBLE]
 
 
 def _read_all(folder: Path) -> list[np.ndarray]:

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 DEEP_SIZE = 192
-EMBEDDING_SIZE = DEEP_SIZE + 640
+EMBEDDING_SIZE = DEEP_SIZE + 2 * 640
 
 
 def _layer(
@@ -50,6 +50,11 @@ def _statistics(x: Tensor, weights: Tensor | float) -> tuple[Tensor, Tensor]:
     return mean, ((weights * x * x).sum(1) - mean * mean).clamp(min=1e-4).sqrt()
 
 
+def _summary(plane: Tensor) -> Tensor:
+    """Of each channel in each band. Adding the means to the deviations halves the size, and loses almost nothing."""
+    return torch.add(*_statistics(plane.transpose(1, 2).flatten(2), 1 / plane.shape[2]))
+
+
 class Encoder(nn.Module):
     """Log-mel bands (clips, frames, 80) in; a deep embedding and, after it, a summary of the 2-D layers out.
 
@@ -82,16 +87,14 @@ class Encoder(nn.Module):
         power = bands.exp()
         bands = (power / power.mean((1, 2), keepdim=True) + 5e-5).log()
         planes = torch.stack([bands - bands.mean(1, keepdim=True), bands + 4], 3) / 3
-        plane = self.plane(planes.permute(0, 3, 1, 2))
+        early = self.plane[:3](planes.permute(0, 3, 1, 2))
+        plane = self.plane[3:](early)
         layers = [self.flatten(plane.permute(0, 2, 3, 1).flatten(2).unsqueeze(2).permute(0, 3, 1, 2))]
         for block in self.time:
             layers.append(block(layers[-1]))
         x = self.merge(torch.cat(layers, 1)).squeeze(3).transpose(1, 2)
         deep = self.embed(torch.cat(_statistics(x, self.attention(x).float().softmax(1)), 1))
-        if self.training:
-            return deep
-        # Adding the means to the deviations halves the size, and loses almost nothing.
-        return torch.cat([deep, torch.add(*_statistics(plane.transpose(1, 2).flatten(2), 1 / plane.shape[2]))], 1)
+        return deep if self.training else torch.cat([deep, _summary(early), _summary(plane)], 1)
 
 
 class MarginLoss(nn.Module):

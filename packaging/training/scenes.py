@@ -1,9 +1,10 @@
 """Enrolments and clips of the held-out speakers, in the situations that users meet."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import augment
+import captures
 import numpy as np
 from corpus import Corpus
 from scipy import ndimage, signal
@@ -15,7 +16,7 @@ from engine.types import RATE, Samples
 CLIP_SECONDS = (0.7, 1, 1, 2, 2, 2, 3, 3, 5)
 CLIPS_EACH = 3
 SPEEDS = (1, 0.94, 1.06, 0.97, 1.03, 0.91, 1.09, 1)
-CAPTURES = ("capture 1", "capture 2", "capture 3")  # used by every clip, and by some of the enrolments
+CAPTURES = tuple(f"capture {n}" for n in range(12))  # used by every clip, and by some of the enrolments
 
 # How people were enrolled, how they are heard later, and how much that pair counts.
 SITUATIONS = {
@@ -29,7 +30,7 @@ SITUATIONS = {
     ("mixed", "same"): 0.3,
     ("mixed", "telephone"): 1.0,
     ("mixed", "classroom"): 0.4,
-    **{(name, name): 0.8 for name in CAPTURES},
+    **{(name, name): 0.35 for name in CAPTURES},
     ("short", "same"): 0.8,
     ("short", "later"): 0.3,
     ("short", "noisy"): 0.2,
@@ -68,31 +69,11 @@ def _other_telephone(clip: Samples, random: np.random.Generator) -> Samples:
     return degrade.with_noise(heard, degrade.coloured_noise(len(heard), random, 0), random.uniform(35, 70))
 
 
-def _capture(kind: int, around: augment.Surroundings, random: np.random.Generator) -> Callable[[Samples], Samples]:
-    """A faulty way of recording, which leaves exactly the same mark on everybody who uses it."""
-    colouring, noise, snr_db = degrade.colouring(random, 9), around.noise(6 * RATE, random), random.uniform(8, 18)
-    band, ceiling = (
-        (random.uniform(200, 600), random.uniform(3000, 7000), random.integers(2, 9)),
-        random.uniform(0.7, 2),
-    )
-    buzz = signal.sawtooth(np.linspace(0, 2 * np.pi, random.integers(RATE // 130, RATE // 45)), random.uniform(0.9, 1))
-    ways = [
-        lambda clip: degrade.over_telephone(clip, 30, 4000),
-        lambda clip: degrade.filtered(clip, colouring),
-        lambda clip: degrade.filtered(clip, lambda hertz: degrade.band_gain(hertz, *band)),
-        lambda clip: degrade.with_noise(clip, buzz.astype(np.float32), snr_db),
-        lambda clip: degrade.filtered(clip, lambda hertz: degrade.band_gain(hertz, band[0], 8000)),
-        lambda clip: np.clip(degrade.at_level(clip, 1), -ceiling, ceiling),
-        lambda clip: degrade.with_noise(clip, np.roll(noise, random.integers(len(noise))), snr_db),
-    ]
-    return ways[kind % len(ways)]
-
-
 def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
     """Each `number` gives other cuts, rooms and noises, and slightly other voices."""
     random = np.random.default_rng([1, number])
     lines, faults = np.random.default_rng([2, number]), np.random.default_rng([3, number])
-    sittings = [[at_speed(take, SPEEDS[number % len(SPEEDS)]) for take in takes] for takes in speech.held_out.values()]
+    sittings = [[at_speed(take, SPEEDS[number % len(SPEEDS)]) for take in takes] for takes in speech.calibrating]
     firsts = [np.roll(takes[0], random.integers(len(takes[0])))[: 30 * RATE] for takes in sittings]
     in_class = on_one_microphone(firsts) if number % 2 else firsts
     room, hum = speech.rooms[number % len(speech.rooms)], around.noise(6 * RATE, random)
@@ -112,9 +93,11 @@ def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
         return degrade.over_telephone(clip[: 3 * RATE], 30, 4000)
 
     def later(clip: Samples) -> Samples:
-        """For those with no second sitting: a voice a little higher or lower, and another place by the microphone."""
-        moved = degrade.filtered(at_speed(clip, random.uniform(0.98, 1.02)), degrade.colouring(random, 2.5))
-        moved = degrade.in_room(moved, degrade.simulated_room(random, 0.25, random.uniform(6, 16)))
+        """For those with no second sitting: another pitch, microphone and place, drifting as far as real ones do."""
+        drift = random.uniform(0.5, 1.6)
+        moved = at_speed(clip, 1 + random.normal(0, 0.025 * drift))
+        moved = degrade.filtered(moved, degrade.colouring(random, 7 * drift))
+        moved = degrade.in_room(moved, degrade.simulated_room(random, 0.3, random.uniform(0, 14)))
         return degrade.with_noise(moved, around.noise(len(moved), random), random.uniform(25, 45))
 
     enrolments: dict[str, list[Samples]] = {"long": [], "short": [], "classroom": []}
@@ -134,7 +117,7 @@ def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
         for heard, (rest, spoil) in ways.items():
             for seconds in random.choice(CLIP_SECONDS, CLIPS_EACH * (2 if heard == "classroom" else 1)):
                 clips[heard].append((speaker, spoil(augment.piece(rest, int(seconds * RATE), random))))
-    # Real other days are few, and drift more than `later` does, so they are used in both directions.
+    # Real other days are few, so they are used in both directions.
     returning = {speaker: takes for speaker, takes in enumerate(sittings) if len(takes) > 1}
     enrolments["second sitting"] = [
         returning[speaker][-1][: 10 * RATE] if speaker in returning else usual
@@ -150,9 +133,11 @@ def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
         for long, room_take in zip(enrolments["long"], enrolments["classroom"], strict=True)
     ]
     enrolments["mixed"] = [ways[random.integers(len(ways))] for ways in ways_of_enrolling]
-    for kind, name in enumerate(CAPTURES, len(CAPTURES) * number):
-        capture = _capture(kind, around, faults)
+    shared = [draw(faults) for draw in captures.WAYS]
+    shared += [captures.beside(around.noise(6 * RATE, faults), faults) for _ in range(2)]
+    shared += [partial(degrade.in_room, response=around.room(faults)), captures.any_one(faults)]
+    for name, capture in zip(CAPTURES, shared, strict=True):
         takes = enrolments["short" if faults.random() < 0.5 else "long"]
-        enrolments[name] = [capture(take) if faults.random() < 0.4 else take for take in takes]
+        enrolments[name] = [capture(take) if faults.random() < 0.3 else take for take in takes]
         clips[name] = [(speaker, capture(clip)) for speaker, clip in clips["same"] if faults.random() < 0.6]
     return Scene(number, enrolments, clips)

@@ -3,21 +3,29 @@
 import hashlib
 import shelve
 import threading
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import augment
+import captures
 import numpy as np
 from corpus import Corpus
 from scipy import linalg
 
-from engine.dsp import capture, degrade
-from engine.dsp.spectrum import kaldi_filterbank
+from engine.dsp import degrade
 from engine.methods.network import Kind, Network, Space
 from engine.types import RATE
 
-CROPS = 10
-NUISANCES = 160  # directions shrunk in each part
+CROPS = 12
+
+
+@dataclass(frozen=True)
+class Part:
+    """A run of an embedding's numbers, and how its variation within speakers is whitened."""
+
+    size: int
+    nuisances: int  # directions shrunk
+    shrinkage: float  # with more, less is trusted to so few speakers
 
 
 class Remembering(Network):
@@ -36,9 +44,9 @@ class Remembering(Network):
             return self._shelf[key]
 
 
-def crop_embeddings(network: Network, speech: Corpus, around: augment.Surroundings, speed: float = 1.0) -> np.ndarray:
+def crop_embeddings(network: Network, speech: Corpus, around: augment.Surroundings, speed: float) -> np.ndarray:
     """Shape (training speakers, CROPS, size). The first two crops are as recorded."""
-    random = np.random.default_rng(2)
+    random = np.random.default_rng([2, round(100 * speed)])
 
     def in_room(clip: np.ndarray, snr_db: float) -> np.ndarray:
         return degrade.with_noise(degrade.in_room(clip, around.room(random)), around.noise(len(clip), random), snr_db)
@@ -47,33 +55,32 @@ def crop_embeddings(network: Network, speech: Corpus, around: augment.Surroundin
         clips = [augment.piece(samples, 2 * RATE, random, speed) for _ in range(CROPS)]
         clips[2] = degrade.over_telephone(clips[2])
         clips[3:7] = map(in_room, clips[3:7], (25, 20, 14, 10))
-        clips[7:] = [degrade.filtered(around.spoil(clip, random), degrade.colouring(random, 3)) for clip in clips[7:]]
+        clips[7:10] = [degrade.filtered(around.spoil(c, random), degrade.colouring(random, 3)) for c in clips[7:10]]
+        clips[10:] = [captures.any_one(random)(clip) for clip in clips[10:]]
         return [network.embed_samples(clip) for clip in clips]
 
     return np.array([crops(takes[0]) for takes in speech.training.values()])
 
 
-def _nuisance(crops: np.ndarray, shrinkage: float) -> np.ndarray:
-    """Whitens the variation within speakers, in part: with more `shrinkage`, less is trusted to so few of them."""
+def _nuisance(crops: np.ndarray, part: Part) -> np.ndarray:
     within = (crops - crops.mean(axis=1, keepdims=True)).reshape(-1, crops.shape[-1])
     variances, directions = np.linalg.eigh(np.cov(within.T))
-    deviations = np.sqrt(variances / variances.mean() + shrinkage)[-NUISANCES:]
-    return directions[:, -NUISANCES:] * np.sqrt(1 - deviations[0] / deviations)
+    deviations = np.sqrt(variances / variances.mean() + part.shrinkage)[-part.nuisances :]
+    return directions[:, -part.nuisances :] * np.sqrt(1 - deviations[0] / deviations)
 
 
-def learn_space(speech: Corpus, crops: np.ndarray, splits: list[int], shrinkage: float) -> Space:
-    """`splits` are the dimensions at which a new part starts. The thresholds are left to calibration."""
-    parts = np.split(crops, splits, axis=-1)
-    colours = [capture.colour(kaldi_filterbank(takes[0][: 3 * RATE])) for takes in speech.training.values()]
+def learn_space(speech: Corpus, crops: np.ndarray, parts: list[Part]) -> Space:
+    """The first of the crops are the training speakers at their own speed. The thresholds are left to calibration."""
+    of_parts = np.split(crops, np.cumsum([part.size for part in parts[:-1]], dtype=int), axis=-1)
     space = Space(
         centre=crops.mean(axis=(0, 1)),
-        parts=linalg.block_diag(*(np.ones(part.shape[-1], np.float32) for part in parts)),
-        nuisance=linalg.block_diag(*(_nuisance(part, shrinkage) for part in parts)).astype(np.float32),
+        parts=linalg.block_diag(*(np.ones(part.size, np.float32) for part in parts)),
+        nuisance=linalg.block_diag(*map(_nuisance, of_parts, parts)).astype(np.float32),
         cohort=np.zeros(0),
-        usual_colour=np.mean(colours, axis=0),
         line=np.zeros(2),
         same_voice=np.ones(()),
     )
+    crops = crops[: len(speech.training)]
     clean, telephone, noisy = crops[:, :2].mean(1), crops[:, 2], crops[:, 3:7].mean(1)
     strangers = np.concatenate([clean[::2], noisy[1::2], telephone[::4], crops[2::4, 4]])
     return replace(space, cohort=space.place(strangers))

@@ -10,9 +10,9 @@ from engine.methods.decision import Decision, probabilities
 from engine.methods.evidence import weighed
 from engine.types import Arrays
 
-HIDDEN = 6
+HIDDEN = 10
 PENALTY = 3e-3
-STRANGERS_NAMED = 0.02  # the most allowed, at the default strictness
+STRANGERS_NAMED = 0.015  # on average, at the default strictness, so that most situations stay under 2%
 
 
 @dataclass(frozen=True)

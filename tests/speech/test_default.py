@@ -1,5 +1,7 @@
 """The figures of docs/figures.md, on fewer speakers and other cuts, with a margin for so few clips."""
 
+import zlib
+
 import numpy as np
 import pytest
 
@@ -50,12 +52,20 @@ def test_a_few_enrolled(speech, network, name, size, limits):
     assert found["not named"] <= limits[network is not None]
 
 
+def hiss(samples):
+    return degrade.coloured_noise(len(samples), np.random.default_rng(zlib.crc32(samples)), 0)
+
+
 CAPTURES = {
     "telephone": degrade.over_telephone,
     "8 kHz mu-law": lambda samples: degrade.over_telephone(samples, 30, 4000),
     "cheap microphone": lambda samples: degrade.filtered(samples, lambda hertz: degrade.band_gain(hertz, 400, 5000)),
     "clipped": lambda samples: np.clip(degrade.at_level(samples, 0.5), -0.8, 0.8),
     "mains buzz": lambda samples: degrade.with_noise(samples, np.linspace(-1, 1, RATE // 50, dtype=np.float32), 10),
+    "hiss": lambda samples: degrade.with_noise(samples, hiss(samples), 10),
+    "whine": lambda samples: degrade.with_noise(samples, np.sin(np.arange(RATE, dtype="f") * np.pi / 4), 12),
+    "notch": lambda samples: degrade.filtered(samples, lambda hertz: 1 - 0.95 * np.exp(-((hertz / 400 - 6) ** 2))),
+    "echo from a desk": lambda samples: samples + 0.7 * np.roll(samples, 29),
 }
 
 
