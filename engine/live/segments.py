@@ -19,10 +19,10 @@ REACH = 2  # a cell's embedding hears this many cells on each side
 SETTLING = 8  # a cut is final once this many cells follow it
 LONGEST = 30  # cells; a longer stretch is cut anyway, at its best pause
 CLOSING_PAUSE_S = 0.9
-CUT_COST = 2.6  # what a cut must explain, in squared distance between embeddings
+CUT_COST = 3.2  # what a cut must explain, in squared distance between embeddings
 SAVED_AT_A_PAUSE = 0.55  # of that cost
 FULL_PAUSE_S = 0.4
-HASTY = 0.4  # share of the cost at which a change is suspected, so that the live name can follow at once
+HASTY = 0.33  # share of the cost at which a change is suspected, so that the live name can follow at once
 
 
 @dataclass

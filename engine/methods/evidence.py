@@ -156,6 +156,6 @@ class Evidence:
         if usable := [name for name in CALIBRATED if set(name.split("+")) <= set(known)]:
             name = max(usable, key=lambda name: ("campplus" in name, len(name)))
             # Calibration heard few other days, and trusts the weaker branches too far on them. CAM++ drifts least.
-            names = dict.fromkeys([name, "campplus" if "campplus" in usable else name])
-            estimates.append(np.mean([_calibrated(name, known) for name in names], axis=0) - caution(of_capture))
+            names = [name, "campplus"] if "+campplus" in name else [name]
+            estimates.append(np.mean([_calibrated(each, known) for each in names], axis=0) - caution(of_capture))
         return np.mean(estimates, axis=0)
