@@ -93,7 +93,7 @@ def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
         return degrade.over_telephone(clip[: 3 * RATE], 30, 4000)
 
     def later(clip: Samples) -> Samples:
-        """For those with no second sitting: another pitch, microphone and place, drifting as far as real ones do."""
+        """For those with no second sitting: another pitch, microphone and place."""
         drift = random.uniform(0.5, 1.6)
         moved = at_speed(clip, 1 + random.normal(0, 0.025 * drift))
         moved = degrade.filtered(moved, degrade.colouring(random, 7 * drift))

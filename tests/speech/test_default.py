@@ -79,7 +79,9 @@ def test_somebody_enrolled_through_a_poor_capture_does_not_draw_its_other_users(
         recordings = {name: [recording_of(samples)] for name, samples in enrolled.items()}
         found += tasks.answers(train(PRESETS["default"], recordings, tasks.CACHE), clips)
     print(tasks.figures(found))
-    assert tasks.figures(found)["strangers named"] <= {3: 3.5, 10: 2.2}[enrol_s]
+    # The looser limit is a known weakness, which docs/figures.md gives.
+    weak = enrol_s == 3 and way in ("cheap microphone", "mains buzz", "whine")
+    assert tasks.figures(found)["strangers named"] <= (3.5 if weak else 2)
 
 
 def test_nfvq_is_worth_demonstrating_with_three_enrolled(speech):

@@ -51,7 +51,7 @@ def test_two_people_enrolled_from_one_voice_give_unsure_with_both_names(speech, 
 
 @pytest.mark.parametrize(("pretrained", "most_wrong"), [(False, 10), (True, 2.5)])
 def test_a_meeting_is_followed_and_each_stranger_keeps_a_number(speech, campplus, pretrained, most_wrong):
-    meeting = tasks.meeting(speech, 2)  # the easiest of the four in docs/figures.md
+    meeting = tasks.meeting(speech, 2)  # one of the four in docs/figures.md
     recognizer = meeting.task.recognizer(tasks.remembering(campplus) if pretrained else None)
     turns = list(Listener(recognizer).turns(at_once(meeting.samples, 1)))
     wrong, strangers = meeting.score(turns)
