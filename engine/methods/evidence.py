@@ -9,6 +9,7 @@ channel, where only some do. So NFVQ can speak for a name without its mismatch c
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,11 +54,22 @@ def _best_of_the_others(values: np.ndarray, least: float) -> np.ndarray:
     return np.where(values >= first, float(second), float(first))
 
 
-def _shared(details: Arrays) -> list[np.ndarray]:
+class _Shared(NamedTuple):
     """What each enrolment's capture has in common with the clip's, which makes anybody sound alike."""
+
+    noisy: np.ndarray
+    narrow: np.ndarray
+    steady: np.ndarray
+    broad_colour_of_loud: np.ndarray
+    broad_colour_of_all: np.ndarray
+    odd_colour_of_loud: np.ndarray
+    odd_colour_of_all: np.ndarray
+
+
+def _shared(details: Arrays) -> _Shared:
     # Both hold commonness, the channel's measures, and length.
     channel = np.minimum(details["speakers"][:, 1:-1], details["clip"][1:-1])
-    return [*channel.T, *details["shared_colour"].T]
+    return _Shared(*channel.T, *details["shared_colour"].T)
 
 
 def encoder_columns(details: Arrays) -> Columns:
@@ -120,9 +132,11 @@ def caution(details: Arrays) -> np.ndarray:
     def for_sharing(shared: np.ndarray, ramp: Ramp) -> np.ndarray:
         return np.interp(shared - _of_the_others(shared), *ramp)
 
-    _, _, steady, _, broad_colour, odd_colour, _ = _shared(details)
+    common = _shared(details)
+    broad = for_sharing(common.broad_colour_of_all, BROAD_COLOUR)
+    odd = for_sharing(common.odd_colour_of_loud, ODD_COLOUR)
     # A steady ripple means echoes, and calibration has heard enough of those.
-    for_colour = (for_sharing(broad_colour, BROAD_COLOUR) + for_sharing(odd_colour, ODD_COLOUR)) * (1 - steady)
+    for_colour = (broad + odd) * (1 - common.steady)
     needed = np.minimum(for_colour + for_sharing(details["shared_hum"], HUM), MOST_CAUTION)
     # That holds among two people. Among more, a name needs more evidence anyway, and this risk is no greater.
     return np.maximum(needed - np.log(max(len(needed), 2) / 2), 0)
