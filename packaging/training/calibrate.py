@@ -1,15 +1,17 @@
-"""Calibrate the encoders and the evidence on held-out speakers, and write the results to resources/models.
+"""Calibrate the encoders and the evidence on speakers that they never heard, and write the results to resources/models.
 
 usage: python packaging/training/calibrate.py SPEECH WORK_FOLDER CAMPPLUS.onnx
 
-Run it after any change to the built-in encoder, the voice detector, or what `Evidence` weighs.
+The shipped encoder has heard everybody, so WORK_FOLDER/encoder.onnx, trained without the held-out speakers, stands in
+for it. Run this after any change to the built-in encoder, the voice detector, or what `Evidence` weighs.
 """
 
+import copy
 import sys
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
-from itertools import groupby
+from collections import Counter, defaultdict
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import chain, groupby
 from pathlib import Path
 
 import augment
@@ -19,6 +21,7 @@ import scenes
 import space
 import torch
 import weights
+from hearing import Heard, hear_scene
 from network import DEEP_SIZE, EMBEDDING_SIZE
 from weights import Trial
 
@@ -28,17 +31,16 @@ from engine.dsp.spectrum import kaldi_filterbank
 from engine.dsp.surroundings import everywhere
 from engine.methods import evidence
 from engine.methods.decision import Decision
-from engine.methods.encoder import Encoder, kinship
-from engine.methods.mel import LogMel
+from engine.methods.encoder import kinship
 from engine.methods.network import Network, Space
-from engine.methods.selectors import EveryFrame
 from engine.pretrained import probe
-from engine.recognizer import LEAST_SPEECH_S, prepare
-from engine.training import hear, recording_of, train_branch
-from engine.types import RATE, Arrays, Branch, no_progress
+from engine.threads import in_threads
+from engine.training import hear
+from engine.types import RATE, Arrays, no_progress
 
 SCENES = 8
 SCENES_WITH_CAMPPLUS = 4  # it is ten times as slow
+WIDE_SCENES = 8
 PARTS = {
     "built-in": [space.Part(DEEP_SIZE, 160, 1.0), space.Part(EMBEDDING_SIZE - DEEP_SIZE, 560, 0.1)],
     "campplus": [space.Part(192, 160, 2.0)],
@@ -47,16 +49,6 @@ CROP_SPEEDS = {"built-in": (1, 0.92, 1.08), "campplus": (1,)}  # the larger embe
 GROUP_SIZES = (1, 2, 3, 5, 10, 20, 45)
 STRANGER_CODEBOOKS = 36
 CAPTURE_REPEATS = 4  # few groups hold just one of those who share a capture, and they are the ones at risk
-
-
-@dataclass(frozen=True)
-class Heard:
-    """One clip against all the held-out speakers."""
-
-    scene: int
-    situation: tuple[str, str]
-    speaker: int
-    details: dict[str, Arrays]  # by branch
 
 
 def usual_colours(speech: corpus.Corpus) -> Arrays:
@@ -79,32 +71,26 @@ def stranger_codebooks(speech: corpus.Corpus) -> np.ndarray:
     return branch.model.combine(voiceprints, no_progress)["codebooks"]
 
 
-def hear_scene(
-    scene: scenes.Scene, networks: list[Network], codebooks: np.ndarray, closest: dict[str, list[np.ndarray]]
-) -> Iterator[Heard]:
-    """Also adds the cosines between different people's enrolments to `closest`."""
-    branches = {network.kind: Branch(EveryFrame(), LogMel(), Encoder(network=network)) for network in networks}
-    branches["nfvq"] = evidence.CODEBOOK_BRANCH
-    trained, cache = {}, {}
-    for way, enrolments in scene.enrolments.items():
-        voices = {str(i): [recording_of(prepare(samples).samples)] for i, samples in enumerate(enrolments)}
-        trained[way] = {name: train_branch(branch, voices, cache) for name, branch in branches.items()}
-        for network in networks:
-            overall = trained[way][network.kind].learned["voices"][:, 0]
-            closest[network.kind].append(_pairs(overall, np.arange(len(overall)))[1])
-    for heard, clips in scene.clips.items():
-        for speaker, samples in clips:
-            if (utterance := prepare(samples)).speech_s < LEAST_SPEECH_S:
-                continue
-            speeches = {name: hear(branch, (), utterance.levelled) for name, branch in branches.items()}
-            strangers = evidence.stranger_distortions(speeches["nfvq"].vectors, codebooks)
-            for way in (way for way in trained if (way, heard) in scenes.SITUATIONS):
-                matches = {name: t.branch.model.score(t.learned, speeches[name]) for name, t in trained[way].items()}
-                details = {name: match.details for name, match in matches.items()}
-                for network in networks:
-                    details[network.kind]["voices"] = trained[way][network.kind].learned["voices"]
-                details["nfvq"] = details["nfvq"] | {"distortions": -matches["nfvq"].scores, "strangers": strangers}
-                yield Heard(scene.number, (way, heard), speaker, details)
+def hear_held_out(
+    speech: corpus.Corpus, around: augment.Surroundings, networks: list[Network], codebooks: np.ndarray, number: int
+) -> list[Heard]:
+    scene = scenes.scene(speech.calibrating, speech.rooms[number % len(speech.rooms)], around, number)
+    return list(hear_scene(scene, networks if number < SCENES_WITH_CAMPPLUS else networks[:1], codebooks))
+
+
+def hear_wide(
+    speech: corpus.Corpus, around: augment.Surroundings, campplus: Network, crops: np.ndarray, share: int
+) -> list[Heard]:
+    """CAM++ never heard the training speakers either, so a share of them is a cast too, in a space made of the rest."""
+    sittings = list(speech.training.values())
+    returning = [i for i, takes in enumerate(sittings) if len(takes) > 1]
+    others = [i for i, takes in enumerate(sittings) if len(takes) == 1 and len(takes[0]) >= 10 * RATE]
+    cast = [*returning, *np.random.default_rng(5).permutation(others)[share::WIDE_SCENES]]
+    network = copy.copy(campplus)
+    network.space = space.learn_space(np.delete(crops, cast, axis=1), PARTS["campplus"])
+    number = SCENES + share
+    scene = scenes.scene([sittings[i] for i in cast], speech.rooms[number % len(speech.rooms)], around, number)
+    return list(hear_scene(scene.without(scenes.CAPTURES + scenes.CLASSROOMS[1:]), [network]))
 
 
 def _columns(name: str, details: Arrays, group: np.ndarray) -> evidence.Columns:
@@ -121,14 +107,12 @@ def trials(clips: list[Heard], branches: list[str]) -> list[Trial]:
     random = np.random.default_rng(0)
     clips = [clip for clip in clips if set(branches) <= set(clip.details)]
     clips += [clip for clip in clips if clip.situation[0] in scenes.CAPTURES] * (CAPTURE_REPEATS - 1)
-    counts = defaultdict(int)
-    for clip in clips:
-        counts[clip.situation] += 1
+    counts = Counter(clip.situation for clip in clips)
     made = []
     for clip in clips:
-        others = np.delete(np.arange(len(clip.details["nfvq"]["distortions"])), clip.speaker)
+        others = np.delete(np.arange(clip.cast_size), clip.speaker)
         for truth in (0, None):
-            group = random.choice(others, random.choice(GROUP_SIZES), replace=False)
+            group = random.choice(others, min(random.choice(GROUP_SIZES), len(others)), replace=False)
             if truth is not None:
                 group[truth] = clip.speaker
             cues, conditions = evidence.tables([_columns(name, clip.details[name], group) for name in branches])
@@ -142,7 +126,7 @@ def report(fitted: Arrays, tried: list[Trial]) -> None:
     for trial in tried:
         scores = evidence.weighed(fitted, trial.cues, trial.conditions)
         named = Decision().decide([str(i) for i in range(len(scores))], scores, scores).name
-        situation = ("capture", "capture") if trial.situation[0] in scenes.CAPTURES else trial.situation
+        situation = tuple(way.rstrip(" 0123456789") for way in trial.situation)  # all captures as one, and classrooms
         if trial.truth is None:
             outcomes[situation, "strangers named"].append(named is not None)
         else:
@@ -162,46 +146,55 @@ def _pairs(embeddings: np.ndarray, speakers: np.ndarray) -> tuple[np.ndarray, np
     return cosines[same], cosines[~same]
 
 
-def with_thresholds(network: Network, clips: list[Heard], closest: list[np.ndarray]) -> Space:
+def with_thresholds(learned: Space, kind: str, clips: list[Heard]) -> Space:
     """Adds the line for two clips in one room, and the cosine that two people's enrolments almost never reach."""
-    in_class = [clip for clip in clips if clip.situation == ("classroom", "classroom") and network.kind in clip.details]
+    clips = [clip for clip in clips if kind in clip.details]
+    in_class = [clip for clip in clips if clip.situation == ("classroom", "classroom")]
     pairs = []
     for _, of_scene in groupby(in_class, lambda clip: clip.scene):
-        heard = [(clip.details[network.kind]["embedding"], clip.speaker) for clip in of_scene]
+        heard = [(clip.details[kind]["embedding"], clip.speaker) for clip in of_scene]
         pairs.append(_pairs(*map(np.array, zip(*heard, strict=True))))
     own, others = map(np.concatenate, zip(*pairs, strict=True))
     slope = (own.mean() - others.mean()) / ((own.var() + others.var()) / 2)
     line = np.array([slope, -slope * (own.mean() + others.mean()) / 2])
+    casts = {(clip.scene, clip.situation[0]): clip.details[kind]["voices"][:, 0] for clip in clips}
+    closest = [_pairs(voices, np.arange(len(voices)))[1] for voices in casts.values()]
     same_voice = np.quantile(np.concatenate(closest), 0.9995)
-    print(f"{network.kind}: line {line.round(1)}, one voice above {same_voice:.2f}")
-    return replace(network.space, line=line, same_voice=np.array(same_voice))
+    print(f"{kind}: line {line.round(1)}, one voice above {same_voice:.2f}")
+    return replace(learned, line=line, same_voice=np.array(same_voice))
 
 
-def main(speech_folder: Path, work: Path, campplus: Path) -> None:
+def crops_of(network: Network, speech: corpus.Corpus, around: augment.Surroundings) -> np.ndarray:
+    return np.array([space.crop_embeddings(network, speech, around, speed) for speed in CROP_SPEEDS[network.kind]])
+
+
+def save(kind: str, learned: Space) -> None:
+    arrays = asdict(learned) | {name: getattr(learned, name).astype(np.float16) for name in ("cohort", "nuisance")}
+    np.savez_compressed(resources.MODELS / f"{kind}-space.npz", **arrays)
+
+
+def main(speech_folder: Path, work: Path, campplus_file: Path) -> None:
     torch.set_num_threads(1)
-    work.mkdir(parents=True, exist_ok=True)
     speech = corpus.load(speech_folder)
     around = augment.Surroundings(speech, np.random.default_rng(3), 200)
-    networks = [
-        space.Remembering(resources.MODELS / "encoder.onnx", "built-in", work),
-        space.Remembering(campplus, "campplus", work),
-    ]
-    for network in networks:
-        crops = [space.crop_embeddings(network, speech, around, speed) for speed in CROP_SPEEDS[network.kind]]
-        network.space = space.learn_space(speech, np.concatenate(crops), PARTS[network.kind])
-    np.save(resources.MODELS / "campplus-probe.npy", networks[1].embed(probe()))
+    stand_in = space.Remembering(work / "encoder.onnx", "built-in", work)
+    campplus = space.Remembering(campplus_file, "campplus", work)
+    stand_in.space = space.learn_space(crops_of(stand_in, speech, around), PARTS["built-in"])
+    campplus_crops = crops_of(campplus, speech, around)
+    campplus.space = space.learn_space(campplus_crops, PARTS["campplus"])
+    np.save(resources.MODELS / "campplus-probe.npy", campplus.embed(probe()))
     np.savez(resources.MODELS / "colours.npz", **usual_colours(speech))
     codebooks = stranger_codebooks(speech)
     np.savez(resources.MODELS / "stranger-codebooks.npz", codebooks=codebooks)
-    clips: list[Heard] = []
-    closest: dict[str, list[np.ndarray]] = defaultdict(list)
-    for number in range(SCENES):
-        in_use = networks if number < SCENES_WITH_CAMPPLUS else networks[:1]
-        clips += hear_scene(scenes.scene(speech, around, number), in_use, codebooks, closest)
-    for network in networks:
-        learned = asdict(with_thresholds(network, clips, closest[network.kind]))
-        learned |= {name: learned[name].astype(np.float16) for name in ("cohort", "nuisance")}
-        np.savez_compressed(resources.MODELS / f"{network.kind}-space.npz", **learned)
+
+    held_out = in_threads(partial(hear_held_out, speech, around, [stand_in, campplus], codebooks), range(SCENES))
+    clips = list(chain(*held_out))
+    save("campplus", with_thresholds(campplus.space, "campplus", clips))
+    shipped = space.Remembering(resources.MODELS / "encoder.onnx", "built-in", work)
+    of_everybody = space.learn_space(crops_of(shipped, speech.with_nobody_held_out(), around), PARTS["built-in"])
+    save("built-in", with_thresholds(of_everybody, "built-in", clips))
+
+    clips += chain(*in_threads(partial(hear_wide, speech, around, campplus, campplus_crops), range(WIDE_SCENES)))
     for name in evidence.CALIBRATED:
         print(name)
         tried = trials(clips, name.split("+"))

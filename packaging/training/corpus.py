@@ -1,6 +1,6 @@
 """The training speech: voices/<speaker>/<sitting>, noise/ and rooms/, all 16 kHz mono."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +27,9 @@ class Corpus:
     @property
     def calibrating(self) -> list[list[np.ndarray]]:
         return [takes for name, takes in self.held_out.items() if name != DOUBLE]
+
+    def with_nobody_held_out(self) -> "Corpus":
+        return replace(self, training=self.training | self.held_out, held_out={})
 
 
 def _read_all(folder: Path) -> list[np.ndarray]:

@@ -1,6 +1,6 @@
 """Train the built-in voice encoder and export it as ONNX. Run it again to resume from its checkpoint.
 
-usage: python packaging/training/encoder.py SPEECH WORK_FOLDER [--steps N] [--threads N] [--export-only]
+usage: python packaging/training/encoder.py SPEECH WORK_FOLDER [--everybody] [--steps N] [--threads N] [--export-only]
 """
 
 import argparse
@@ -139,7 +139,7 @@ def train(speech: corpus.Corpus, checkpoint: Path, steps: int) -> None:
                 checkpoint.with_suffix(".new"),
             )
             checkpoint.with_suffix(".new").replace(checkpoint)
-            errors = held_out_errors(average, speech, batches.surroundings)
+            errors = held_out_errors(average, speech, batches.surroundings) if speech.held_out else {}
             minutes = (time.monotonic() - started) / 60
             print(
                 f"step {step}  {minutes:.1f} min  loss {np.mean(losses[-200:]):.2f}  held-out error {errors}",
@@ -151,6 +151,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("speech", type=Path)
     parser.add_argument("work", type=Path)
+    parser.add_argument("--everybody", action="store_true", help="train on the held-out speakers too")
     parser.add_argument("--steps", type=int, default=11500)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--export-only", action="store_true", help="export the checkpoint as it stands")
@@ -159,7 +160,8 @@ def main() -> None:
     options.work.mkdir(parents=True, exist_ok=True)
     checkpoint = options.work / "checkpoint.pt"
     if not options.export_only:
-        train(corpus.load(options.speech), checkpoint, options.steps)
+        speech = corpus.load(options.speech)
+        train(speech.with_nobody_held_out() if options.everybody else speech, checkpoint, options.steps)
     encoder = Encoder().eval()
     encoder.load_state_dict(torch.load(checkpoint)["average"])
     export(encoder, options.work / "encoder.onnx")

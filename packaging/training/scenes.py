@@ -1,4 +1,4 @@
-"""Enrolments and clips of the held-out speakers, in the situations that users meet."""
+"""Enrolments and clips of a cast of speakers, in the situations that users meet."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -6,7 +6,6 @@ from functools import partial
 import augment
 import captures
 import numpy as np
-from corpus import Corpus
 from scipy import ndimage, signal
 
 from engine.audio.resample import at_speed
@@ -17,6 +16,7 @@ CLIP_SECONDS = (0.7, 1, 1, 2, 2, 2, 3, 3, 5)
 CLIPS_EACH = 3
 SPEEDS = (1, 0.94, 1.06, 0.97, 1.03, 0.91, 1.09, 1)
 CAPTURES = tuple(f"capture {n}" for n in range(12))  # used by every clip, and by some of the enrolments
+CLASSROOMS = tuple(f"classroom {n}" for n in range(4))  # with few rooms, the weights learn those rooms by heart
 
 # How people were enrolled, how they are heard later, and how much that pair counts.
 SITUATIONS = {
@@ -34,7 +34,8 @@ SITUATIONS = {
     ("short", "same"): 0.8,
     ("short", "later"): 0.3,
     ("short", "noisy"): 0.2,
-    ("classroom", "classroom"): 2.0,
+    ("classroom", "classroom"): 0.5,
+    **{(name, name): 0.5 for name in CLASSROOMS},
     ("classroom", "same"): 0.2,
     ("classroom", "noisy"): 0.2,
 }
@@ -45,6 +46,10 @@ class Scene:
     number: int
     enrolments: dict[str, list[Samples]]  # for each way of enrolling, one for each speaker
     clips: dict[str, list[tuple[int, Samples]]]  # for each way of being heard, (speaker, clip)
+
+    def without(self, ways: tuple[str, ...]) -> "Scene":
+        enrolments, clips = ({k: v for k, v in part.items() if k not in ways} for part in (self.enrolments, self.clips))
+        return Scene(self.number, enrolments, clips)
 
 
 def _smooth_spectrum_db(samples: Samples) -> np.ndarray:
@@ -69,14 +74,41 @@ def _other_telephone(clip: Samples, random: np.random.Generator) -> Samples:
     return degrade.with_noise(heard, degrade.coloured_noise(len(heard), random, 0), random.uniform(35, 70))
 
 
-def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
-    """Each `number` gives other cuts, rooms and noises, and slightly other voices."""
+def _split(voice: Samples) -> tuple[Samples, Samples]:
+    """An enrolment, and the rest to take clips from."""
+    cut = min(10 * RATE, 7 * len(voice) // 10)
+    return voice[:cut], voice[cut:]
+
+
+def _clips(voice: Samples, count: int, random: np.random.Generator) -> list[Samples]:
+    lengths = np.minimum(random.choice(CLIP_SECONDS, count) * RATE, len(voice)).astype(int)
+    return [augment.piece(voice, length, random) for length in lengths]
+
+
+def _class(
+    voices: list[Samples], around: augment.Surroundings, random: np.random.Generator
+) -> tuple[list[Samples], list[tuple[int, Samples]]]:
+    """Enrolments and clips that all share one room and its noise."""
+    room, noise, snr_db = around.room(random), around.noise(6 * RATE, random), random.uniform(15, 30)
+
+    def heard(clip: Samples) -> Samples:
+        return degrade.with_noise(degrade.in_room(clip, room), np.roll(noise, random.integers(len(noise))), snr_db)
+
+    enrolments, clips = [], []
+    for speaker, (enrolment, rest) in enumerate(map(_split, voices)):
+        enrolments.append(heard(enrolment))
+        clips += [(speaker, heard(clip)) for clip in _clips(rest, CLIPS_EACH, random)]
+    return enrolments, clips
+
+
+def scene(cast: list[list[Samples]], room: np.ndarray, around: augment.Surroundings, number: int) -> Scene:
+    """`cast` holds each speaker's sittings. Each `number` gives other cuts and noises, and slightly other voices."""
     random = np.random.default_rng([1, number])
     lines, faults = np.random.default_rng([2, number]), np.random.default_rng([3, number])
-    sittings = [[at_speed(take, SPEEDS[number % len(SPEEDS)]) for take in takes] for takes in speech.calibrating]
+    sittings = [[at_speed(take, SPEEDS[number % len(SPEEDS)]) for take in takes] for takes in cast]
     firsts = [np.roll(takes[0], random.integers(len(takes[0])))[: 30 * RATE] for takes in sittings]
     in_class = on_one_microphone(firsts) if number % 2 else firsts
-    room, hum = speech.rooms[number % len(speech.rooms)], around.noise(6 * RATE, random)
+    hum = around.noise(6 * RATE, random)
 
     def noisy(clip: Samples) -> Samples:
         wet = degrade.in_room(clip, around.room(random))
@@ -103,20 +135,19 @@ def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
     enrolments: dict[str, list[Samples]] = {"long": [], "short": [], "classroom": []}
     clips: dict[str, list[tuple[int, Samples]]] = {heard: [] for _, heard in SITUATIONS}
     for speaker, (first, classmate, takes) in enumerate(zip(firsts, in_class, sittings, strict=True)):
-        cut = min(10 * RATE, len(first) - 6 * RATE)
-        enrolments["long"].append(first[:cut])
+        (enrolment, rest), (class_enrolment, class_rest) = _split(first), _split(classmate)
+        enrolments["long"].append(enrolment)
         enrolments["short"].append(first[: 3 * RATE])
-        enrolments["classroom"].append(classroom(classmate[:cut]))
+        enrolments["classroom"].append(classroom(class_enrolment))
         ways = {
-            "same": (first[cut:], np.asarray),
-            "later": (takes[-1], np.asarray) if len(takes) > 1 else (first[cut:], later),
-            "noisy": (first[cut:], noisy),
-            "telephone": (first[cut:], lambda clip: _other_telephone(clip, lines)),
-            "classroom": (classmate[cut:], classroom),
+            "same": (rest, np.asarray),
+            "later": (takes[-1], np.asarray) if len(takes) > 1 else (rest, later),
+            "noisy": (rest, noisy),
+            "telephone": (rest, lambda clip: _other_telephone(clip, lines)),
+            "classroom": (class_rest, classroom),
         }
-        for heard, (rest, spoil) in ways.items():
-            for seconds in random.choice(CLIP_SECONDS, CLIPS_EACH * (2 if heard == "classroom" else 1)):
-                clips[heard].append((speaker, spoil(augment.piece(rest, int(seconds * RATE), random))))
+        for heard, (spoken, spoil) in ways.items():
+            clips[heard] += [(speaker, spoil(clip)) for clip in _clips(spoken, CLIPS_EACH, random)]
     # Real other days are few, so they are used in both directions.
     returning = {speaker: takes for speaker, takes in enumerate(sittings) if len(takes) > 1}
     enrolments["second sitting"] = [
@@ -125,8 +156,7 @@ def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
     ]
     for heard, sitting in (("first sitting", 0), ("second sitting", -1)):
         for speaker, takes in returning.items():
-            for seconds in random.choice(CLIP_SECONDS, 2 * CLIPS_EACH):
-                clips[heard].append((speaker, augment.piece(takes[sitting], int(seconds * RATE), random)))
+            clips[heard] += [(speaker, clip) for clip in _clips(takes[sitting], 2 * CLIPS_EACH, random)]
     # Where only a few were enrolled over the clip's channel, the channel must not pick them.
     ways_of_enrolling = [
         (long, long, long, room_take, room_take, at_8_khz(long), degrade.over_telephone(long), cheap(long))
@@ -140,4 +170,8 @@ def scene(speech: Corpus, around: augment.Surroundings, number: int) -> Scene:
         takes = enrolments["short" if faults.random() < 0.5 else "long"]
         enrolments[name] = [capture(take) if faults.random() < 0.3 else take for take in takes]
         clips[name] = [(speaker, capture(clip)) for speaker, clip in clips["same"] if faults.random() < 0.6]
+    places = np.random.default_rng([4, number])
+    for name in CLASSROOMS:
+        voices = on_one_microphone(firsts) if places.random() < 0.5 else firsts
+        enrolments[name], clips[name] = _class(voices, around, places)
     return Scene(number, enrolments, clips)

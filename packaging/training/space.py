@@ -39,9 +39,12 @@ class Remembering(Network):
     def embed(self, bands: np.ndarray) -> np.ndarray:
         key = hashlib.sha256(bands.tobytes()).hexdigest()[:24]
         with self._lock:
-            if key not in self._shelf:
-                self._shelf[key] = super().embed(bands)
-            return self._shelf[key]
+            embedding = self._shelf.get(key)
+        if embedding is None:
+            embedding = super().embed(bands)
+            with self._lock:
+                self._shelf[key] = embedding
+        return embedding
 
 
 def crop_embeddings(network: Network, speech: Corpus, around: augment.Surroundings, speed: float) -> np.ndarray:
@@ -69,8 +72,9 @@ def _nuisance(crops: np.ndarray, part: Part) -> np.ndarray:
     return directions[:, -part.nuisances :] * np.sqrt(1 - deviations[0] / deviations)
 
 
-def learn_space(speech: Corpus, crops: np.ndarray, parts: list[Part]) -> Space:
-    """The first of the crops are the training speakers at their own speed. The thresholds are left to calibration."""
+def learn_space(at_speeds: np.ndarray, parts: list[Part]) -> Space:
+    """From crops at each speed, the first being the speakers' own. The thresholds are left to calibration."""
+    crops = np.concatenate(at_speeds)
     of_parts = np.split(crops, np.cumsum([part.size for part in parts[:-1]], dtype=int), axis=-1)
     space = Space(
         centre=crops.mean(axis=(0, 1)),
@@ -80,7 +84,7 @@ def learn_space(speech: Corpus, crops: np.ndarray, parts: list[Part]) -> Space:
         line=np.zeros(2),
         same_voice=np.ones(()),
     )
-    crops = crops[: len(speech.training)]
+    crops = at_speeds[0]
     clean, telephone, noisy = crops[:, :2].mean(1), crops[:, 2], crops[:, 3:7].mean(1)
     strangers = np.concatenate([clean[::2], noisy[1::2], telephone[::4], crops[2::4, 4]])
     return replace(space, cohort=space.place(strangers))
