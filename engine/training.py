@@ -13,7 +13,7 @@ from engine.errors import EngineError
 from engine.methods.codebook import Codebook
 from engine.types import HOP, Arrays, Branch, Cache, Opinion, Progress, Recording, Samples, Speech, Voices, no_progress
 
-CACHE_VERSION = 3  # raise this with any change to what a method learns, so that no stale model is used
+CACHE_VERSION = 4  # raise this with any change to what a method learns, so that no stale model is used
 FEWEST_FRAMES = 10
 
 

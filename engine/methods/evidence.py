@@ -28,10 +28,11 @@ CODEBOOK_BRANCH = Branch(
 CALIBRATED = ("built-in", "campplus", "built-in+nfvq", "built-in+campplus+nfvq")
 
 # How much of an oddity is shared, and the caution that holds held-out strangers who share it to about 2%.
-ODD_COLOUR = (0.2, 0.45, 0.8), (0, 2.2, 3.8)
-BROAD_COLOUR = (0.55, 1.0), (0, 1.2)
+ODD_COLOUR = (0.08, 0.2, 0.45, 0.8), (0, 0.6, 2.5, 3.8)
+BROAD_COLOUR = (0.35, 0.55, 1.0), (0, 0.4, 1.4)
 HUM = (0.1, 0.15, 0.35), (0, 1.6, 2.8)
 MOST_CAUTION = 4.0
+SHORT_S = 2.0  # on shorter clips, calibrated evidence would name more than 2% of strangers
 ROUGH_CAUTION = 1.6  # for a network that was calibrated on the spot, on synthetic voices alone
 
 Ramp = tuple[tuple[float, ...], tuple[float, ...]]
@@ -112,7 +113,11 @@ def tables(columns: Sequence[Columns]) -> tuple[np.ndarray, np.ndarray]:
     return cues, table
 
 
-def weighed(weights: Arrays, cues: np.ndarray, conditions: np.ndarray) -> np.ndarray:
+def shortness(details: Arrays) -> float:
+    return max(float(np.log(SHORT_S) - details["clip"][-1]), 0)
+
+
+def weighed(weights: Arrays, cues: np.ndarray, conditions: np.ndarray, short: float) -> np.ndarray:
     # Beyond the conditions that calibration saw, the weights stay as they were at the edge.
     conditions = (np.clip(conditions, weights["lowest"], weights["highest"]) - weights["mean"]) / weights["spread"]
     hidden = np.tanh(conditions @ weights["hidden"] + weights["hidden_bias"])
@@ -120,7 +125,7 @@ def weighed(weights: Arrays, cues: np.ndarray, conditions: np.ndarray) -> np.nda
     cues = (cues - weights["cue_mean"]) / weights["cue_spread"]
     outputs = outputs.reshape(len(cues), 2, -1)
     sums = (np.logaddexp(0, outputs[..., 1:]) * cues[:, None]).sum(axis=2) + outputs[..., 0]
-    return np.logaddexp(*sums.T)
+    return np.logaddexp(*sums.T) - weights["short_caution"] * short
 
 
 def caution(details: Arrays) -> np.ndarray:
@@ -147,8 +152,8 @@ def _codebook_columns_of(opinion: Opinion) -> Columns:
     return codebook_columns(-opinion.match.scores, opinion.match.details["training_distortions"], strangers)
 
 
-def _calibrated(name: str, known: dict[str, Columns]) -> np.ndarray:
-    return weighed(_shipped(f"evidence-{name}"), *tables([known[part] for part in name.split("+")]))
+def _calibrated(name: str, known: dict[str, Columns], short: float) -> np.ndarray:
+    return weighed(_shipped(f"evidence-{name}"), *tables([known[part] for part in name.split("+")]), short)
 
 
 @dataclass(frozen=True)
@@ -166,10 +171,11 @@ class Evidence:
                 estimates.append(np.polyval(model.in_use.space.line, opinion.match.scores) - ROUGH_CAUTION)
             elif isinstance(model, Encoder):
                 known[model.in_use.kind] = encoder_columns(opinion.match.details)
-                of_capture = opinion.match.details  # the same from every encoder
+                of_clip = opinion.match.details  # length and capture are the same from every encoder
         if usable := [name for name in CALIBRATED if set(name.split("+")) <= set(known)]:
             name = max(usable, key=lambda name: ("campplus" in name, len(name)))
             # Calibration heard few other days, and trusts the weaker branches too far on them. CAM++ drifts least.
             names = [name, "campplus"] if "+campplus" in name else [name]
-            estimates.append(np.mean([_calibrated(each, known) for each in names], axis=0) - caution(of_capture))
+            calibrated = [_calibrated(each, known, shortness(of_clip)) for each in names]
+            estimates.append(np.mean(calibrated, axis=0) - caution(of_clip))
         return np.mean(estimates, axis=0)

@@ -93,13 +93,18 @@ def hear_wide(
     return list(hear_scene(scene.without(scenes.CAPTURES + scenes.CLASSROOMS[1:]), [network]))
 
 
+def _of_group(details: Arrays, group: np.ndarray) -> Arrays:
+    """An encoder's details, had only these been enrolled."""
+    own = {key: details[key][group] for key in ("cosines", "speakers", "shared_colour", "shared_hum")}
+    return details | own | {"kinship": kinship(details["voices"][group, 0])}
+
+
 def _columns(name: str, details: Arrays, group: np.ndarray) -> evidence.Columns:
     if name == "nfvq":
         return evidence.codebook_columns(
             details["distortions"][group], details["training_distortions"][group], details["strangers"]
         )
-    of_group = {key: details[key][group] for key in ("cosines", "speakers", "shared_colour")}
-    return evidence.encoder_columns(details | of_group | {"kinship": kinship(details["voices"][group, 0])})
+    return evidence.encoder_columns(_of_group(details, group))
 
 
 def trials(clips: list[Heard], branches: list[str]) -> list[Trial]:
@@ -117,14 +122,16 @@ def trials(clips: list[Heard], branches: list[str]) -> list[Trial]:
                 group[truth] = clip.speaker
             cues, conditions = evidence.tables([_columns(name, clip.details[name], group) for name in branches])
             weight = scenes.SITUATIONS[clip.situation] / counts[clip.situation]
-            made.append(Trial(cues, conditions, truth, weight, clip.situation, clip.speaker))
+            heard = _of_group(clip.details[branches[0]], group)
+            caution, shortness = evidence.caution(heard), evidence.shortness(heard)
+            made.append(Trial(cues, conditions, caution, truth, weight, clip.situation, shortness))
     return made
 
 
 def report(fitted: Arrays, tried: list[Trial]) -> None:
     outcomes = defaultdict(list)
     for trial in tried:
-        scores = evidence.weighed(fitted, trial.cues, trial.conditions)
+        scores = trial.evidence(fitted)
         named = Decision().decide([str(i) for i in range(len(scores))], scores, scores).name
         situation = tuple(way.rstrip(" 0123456789") for way in trial.situation)  # all captures as one, and classrooms
         if trial.truth is None:

@@ -21,10 +21,14 @@ class Trial:
 
     cues: np.ndarray
     conditions: np.ndarray
+    caution: np.ndarray  # for a shared capture
     truth: int | None  # None for a stranger
     weight: float
     situation: tuple[str, str]
-    speaker: int
+    shortness: float
+
+    def evidence(self, fitted: Arrays) -> np.ndarray:
+        return weighed(fitted, self.cues, self.conditions, self.shortness) - self.caution
 
 
 def fit(trials: list[Trial], penalty: float = PENALTY) -> Arrays:
@@ -75,16 +79,12 @@ def fit(trials: list[Trial], penalty: float = PENALTY) -> Arrays:
 
 
 def held_to_the_limit(fitted: Arrays, trials: list[Trial]) -> Arrays:
-    """Lowers all evidence, if need be, until no more than STRANGERS_NAMED of the strangers get a name."""
+    """Adds as much caution for short clips as it takes until no more than STRANGERS_NAMED get a name."""
     strangers = [trial for trial in trials if trial.truth is None]
-    evidence = [weighed(fitted, trial.cues, trial.conditions) for trial in strangers]
-
-    def named(caution: float) -> float:
-        flags = [probabilities(scores - caution).max() >= Decision().confidence for scores in evidence]
-        return np.average(flags, weights=[trial.weight for trial in strangers])
-
-    caution = next(caution for caution in np.arange(0, 10, 0.05) if named(caution) <= STRANGERS_NAMED)
-    print(f"evidence lowered by {caution:.2f}; {named(caution):.1%} of strangers are named")
-    bias = fitted["output_bias"].reshape(2, -1).copy()
-    bias[:, 0] -= caution
-    return fitted | {"output_bias": bias.ravel()}
+    for caution in np.arange(0, 3, 0.1):
+        held = fitted | {"short_caution": np.array(caution)}
+        flags = [probabilities(trial.evidence(held)).max() >= Decision().confidence for trial in strangers]
+        if (named := np.average(flags, weights=[trial.weight for trial in strangers])) <= STRANGERS_NAMED:
+            print(f"caution for short clips {caution:.1f}; {named:.1%} of strangers are named")
+            return held
+    raise ValueError("Too many strangers are named on long clips.")
