@@ -1,6 +1,8 @@
-"""Hard meetings made of held-out speakers, for tuning Listen: short turns, interruptions, laughs, distance.
+"""Hard meetings for tuning Listen: short turns, interruptions, laughs, distance.
 
 usage: python packaging/training/meetings.py SPEECH [NETWORK.onnx]
+
+The speakers are the held-out ones, whom the shipped encoder has heard, so its errors here are too low.
 """
 
 import sys

@@ -24,7 +24,7 @@ SITUATIONS = {
     ("long", "later"): 0.7,
     ("long", "second sitting"): 1.0,
     ("second sitting", "first sitting"): 1.0,
-    ("long", "noisy"): 1.0,
+    ("long", "noisy"): 3.5,  # or the classrooms teach that any noisy clip may owe its match to the room
     ("long", "telephone"): 0.5,
     ("long", "classroom"): 0.3,
     ("mixed", "same"): 0.3,
