@@ -14,8 +14,8 @@ from tests.speech import tasks
 
 # The most allowed, in percent: (ranked wrongly, not named), with the built-in encoder and with CAM++.
 LIMITS = {
-    "paper": ((5, 22), (2, 5)),
-    "classroom": ((5, 30), (2, 5)),
+    "paper": ((5, 20), (2, 5)),
+    "classroom": ((5, 22), (2, 5)),
     "next-week": ((14, 36), (7, 16)),
     "noisy-room": ((12, 55), (5, 20)),
     "telephone": ((4, 32), (2, 10)),
@@ -44,7 +44,7 @@ def test_thirty_enrolled_among_strangers(speech, network, name):
     assert found["not named"] <= not_named
 
 
-@pytest.mark.parametrize(("name", "size", "limits"), [("classroom", 3, (18, 4)), ("noisy-room", 5, (35, 14))])
+@pytest.mark.parametrize(("name", "size", "limits"), [("classroom", 3, (14, 4)), ("noisy-room", 5, (35, 14))])
 def test_a_few_enrolled(speech, network, name, size, limits):
     found = tasks.figures(tasks.in_small_groups(tasks.task(speech, name), size, network))
     print(found)
@@ -80,8 +80,7 @@ def test_somebody_enrolled_through_a_poor_capture_does_not_draw_its_other_users(
         found += tasks.answers(train(PRESETS["default"], recordings, tasks.CACHE), clips)
     print(tasks.figures(found))
     # The looser limit is a known weakness, which docs/figures.md gives.
-    weak = enrol_s == 3 and way in ("cheap microphone", "mains buzz", "whine")
-    assert tasks.figures(found)["strangers named"] <= (3.5 if weak else 2)
+    assert tasks.figures(found)["strangers named"] <= (3 if (way, enrol_s) == ("notch", 10) else 2)
 
 
 def test_nfvq_is_worth_demonstrating_with_three_enrolled(speech):
