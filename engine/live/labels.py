@@ -1,11 +1,12 @@
 """Whose a stretch of speech is, given who has spoken so far."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
 from engine.dsp import voice
-from engine.live.segments import Segment
+from engine.live.segments import FULL_PAUSE_S, Segment, joined
 from engine.live.strangers import KEPT_S, Strangers
 from engine.methods.encoder import Encoder
 from engine.methods.evidence import Evidence
@@ -16,7 +17,10 @@ from engine.types import RATE, Verdict
 Label = str | int  # a name, or a stranger's number
 SOMEONE_NEW = 0
 NEW_STRANGER_S = 1.2  # of speech that a new number needs
-FAMILIAR_DOUBT = 2.0  # somebody who has been named already may be named again with this many times the doubt
+LEAST_PART_S = 0.6  # of speech that can show a part of a stretch to be somebody else's
+# A short stretch fits its own speaker only fairly well. A long one that fits no better is likelier a stranger's.
+FULL_PROOF_S = (1.0, 2.5)
+SAME_TURN = 0.95  # the probability at which speech with no pause before it is taken to go on with a turn
 CARRYING_ON = 3.0  # added to the odds of whoever spoke last
 SAME_FAVOURITE = 2.5  # the most that is added to the evidence of one voice when two stretches fit one enrolment
 
@@ -62,6 +66,19 @@ class Labeller:
         networks = {getattr(opinion.branch.model, "network", None): opinion.match for opinion in opinions}
         match = networks.get(self._network)
         return Judged(segment, evidence, match.details["embedding"] if match else None)
+
+    def judge_apart(self, segment: Segment) -> list[Judged]:
+        """As `judge`, but a part that does not fit the closest voice is cut off, or it would take that name."""
+        whole = self.judge(segment)
+        closest, fitting = whole.evidence.argmax(), self.recognizer.recipe.decision.unknown_line(1)
+        if not self.weighs_evidence or whole.evidence[closest] < fitting:
+            return [whole]
+
+        def fits(part: Segment) -> bool:
+            return len(part.samples) < LEAST_PART_S * RATE or bool(self.judge(part).evidence[closest] >= fitting)
+
+        runs = [joined(list(run)) for _, run in groupby(segment.parts, fits)]
+        return [self.judge(run) for run in runs] if len(runs) > 1 else [whole]
 
     def same_voice(self, first: Judged, second: Judged) -> float:
         """The log likelihood ratio that two stretches are one person's."""
@@ -124,9 +141,18 @@ class Labeller:
         recognizer = self.recognizer
         if recognizer.closed_set:
             return voice.detect(judged.segment.samples)[1]
-        decision = recognizer.recipe.decision
-        doubt = (1 - decision.confidence) * (FAMILIAR_DOUBT if name in self.heard else 1)
-        # Having spoken before is no proof: the voice itself must be worth a name, unless it is the end of a turn.
-        trailing = name == self.last and judged.seconds < NEW_STRANGER_S
-        enough = judged.evidence[recognizer.speakers.index(name)] >= (-1 if trailing else decision.unknown_line(1))
-        return bool(1 - probability <= doubt and enough and not recognizer.twins(name, judged.evidence))
+        enough = judged.evidence[recognizer.speakers.index(name)] >= self._needed(name, probability, judged)
+        likely = probability >= recognizer.recipe.decision.confidence
+        return bool(likely and enough and not recognizer.twins(name, judged.evidence))
+
+    def _needed(self, name: str, probability: float, judged: Judged) -> float:
+        """Having spoken is no proof: a stranger may resemble any of those who have.
+
+        So the voice itself must be worth what Identify would ask among so many, unless it goes on with a turn.
+        """
+        line = self.recognizer.recipe.decision.unknown_line
+        if name == self.last and judged.seconds < NEW_STRANGER_S:
+            return -1
+        if name == self.last and judged.segment.pause_s < FULL_PAUSE_S and probability >= SAME_TURN:
+            return line(1)
+        return float(np.interp(judged.seconds, FULL_PROOF_S, (line(1), line(len(self.heard | {name})))))

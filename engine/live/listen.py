@@ -9,7 +9,7 @@ import numpy as np
 from engine.errors import MicrophoneError
 from engine.live.labels import NEW_STRANGER_S, SOMEONE_NEW, Judged, Label, Labeller
 from engine.live.monitor import Monitor
-from engine.live.segments import CLOSING_PAUSE_S, Segment, Segmenter
+from engine.live.segments import CLOSING_PAUSE_S, Segment, Segmenter, joined
 from engine.live.takes import OnHeard
 from engine.live.turn_files import Turn
 from engine.recognizer import Recognizer
@@ -122,14 +122,14 @@ class Listener:
 
     def _judge(self, step: tuple[list[Segment], float]) -> tuple[list[Judged], float]:
         segments, pause_s = step
-        return [self._labeller.judge(s) for s in segments if len(s.samples) >= LEAST_S * RATE / 2], pause_s
+        worth_judging = (segment for segment in segments if len(segment.samples) >= LEAST_S * RATE / 2)
+        return [judged for segment in worth_judging for judged in self._labeller.judge_apart(segment)], pause_s
 
     def _label(self, judged: Judged) -> Iterator[Turn]:
-        labeller, segment = self._labeller, judged.segment
+        labeller = self._labeller
         if doubtful := self._doubtful:
             if labeller.same_voice(doubtful, judged) > JOINING:
-                samples = np.concatenate([doubtful.segment.samples, segment.samples])
-                judged = labeller.judge(replace(doubtful.segment, end_s=segment.end_s, samples=samples))
+                judged = labeller.judge(joined([doubtful.segment, judged.segment]))
             else:
                 yield from self._settle(doubtful)
         label, probability = labeller.likeliest(judged)

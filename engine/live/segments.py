@@ -1,8 +1,9 @@
 """Cutting a stream of audio where the speaker may have changed, without knowing who anybody is."""
 
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,6 +23,7 @@ CLOSING_PAUSE_S = 0.9
 CUT_COST = 3.2  # what a cut must explain, in squared distance between embeddings
 SAVED_AT_A_PAUSE = 0.55  # of that cost
 FULL_PAUSE_S = 0.4
+NEARLY = 0.8  # share of the cost at which a cut is offered to whoever knows the voices
 HASTY = 0.33  # share of the cost at which a change is suspected, so that the live name can follow at once
 
 
@@ -43,6 +45,12 @@ class Segment:
     end_s: float
     samples: Samples
     pause_s: float  # before it
+    parts: tuple["Segment", ...] = ()  # where it was nearly cut
+
+
+def joined(segments: Sequence[Segment]) -> Segment:
+    first, last = segments[0], segments[-1]
+    return Segment(first.start_s, last.end_s, np.concatenate([each.samples for each in segments]), first.pause_s)
 
 
 def _segment(cells: list[_Cell]) -> Segment:
@@ -65,6 +73,12 @@ def best_cuts(embeddings: np.ndarray, costs: np.ndarray) -> list[int]:
     while cuts[-1]:
         cuts.append(int(previous[cuts[-1]]))
     return cuts[-2::-1]
+
+
+def _with_parts(cells: list[_Cell], costs: np.ndarray) -> Segment:
+    cuts = best_cuts(np.array([cell.embedding for cell in cells]), NEARLY * costs) if len(cells) > 1 else []
+    parts = tuple(_segment(cells[start:end]) for start, end in pairwise([0, *cuts, len(cells)]))
+    return replace(joined(parts), parts=parts if cuts else ())
 
 
 class Segmenter:
@@ -142,4 +156,4 @@ class Segmenter:
         if final:
             self._cells = cells[final[-1] :]
             self._suspected = [cut - final[-1] for cut in self._suspected if cut > final[-1]]
-        return [_segment(cells[start:end]) for start, end in zip([0, *final], final, strict=False)]
+        return [_with_parts(cells[start:end], costs[start:end]) for start, end in pairwise([0, *final])]
