@@ -98,8 +98,8 @@ class Labeller:
             for number, known in self.strangers.known.items()
         }
 
-    def likeliest(self, judged: Judged) -> tuple[Label, float]:
-        """With its probability. Whoever has spoken already is as likely to speak as somebody new is."""
+    def probabilities(self, judged: Judged) -> dict[Label, float]:
+        """Whoever has spoken already is as likely to speak as somebody new is."""
         names = self.recognizer.speakers
         labels: list[Label] = [*names]
         odds = np.array([1 / len(names) + (name in self.heard) for name in names])
@@ -112,8 +112,10 @@ class Labeller:
         if self.last != SOMEONE_NEW and self.last in labels:
             odds[labels.index(self.last)] += CARRYING_ON
         posterior = evidence + np.log(odds)
-        best = int(posterior.argmax())
-        return labels[best], float(np.exp(posterior[best] - np.logaddexp.reduce(posterior)))
+        return dict(zip(labels, np.exp(posterior - np.logaddexp.reduce(posterior)).tolist(), strict=True))
+
+    def likeliest(self, judged: Judged) -> tuple[Label, float]:
+        return max(self.probabilities(judged).items(), key=lambda each: each[1])
 
     def settle(self, judged: Judged) -> tuple[Label, float]:
         """The final label of a stretch, which is remembered. SOMEONE_NEW stands for a voice that cannot be placed."""
@@ -145,14 +147,21 @@ class Labeller:
         likely = probability >= recognizer.recipe.decision.confidence
         return bool(likely and enough and not recognizer.twins(name, judged.evidence))
 
-    def _needed(self, name: str, probability: float, judged: Judged) -> float:
-        """Having spoken is no proof: a stranger may resemble any of those who have.
+    def proven(self, label: Label, judged: Judged) -> bool:
+        """Whether a name has the full proof, however short the speech. A stranger's number needs none."""
+        if not isinstance(label, str) or self.recognizer.closed_set:
+            return True
+        return bool(judged.evidence[self.recognizer.speakers.index(label)] >= self._full_proof(label))
 
-        So the voice itself must be worth what Identify would ask among so many, unless it goes on with a turn.
-        """
-        line = self.recognizer.recipe.decision.unknown_line
+    def _full_proof(self, name: str) -> float:
+        """A stranger may resemble any of those who have spoken, so this is what Identify would ask among so many."""
+        return self.recognizer.recipe.decision.unknown_line(len(self.heard | {name}))
+
+    def _needed(self, name: str, probability: float, judged: Judged) -> float:
+        """The evidence for a turn's name. Speech that is short, or that goes on with a turn, needs less."""
+        least = self.recognizer.recipe.decision.unknown_line(1)
         if name == self.last and judged.seconds < NEW_STRANGER_S:
             return -1
         if name == self.last and judged.segment.pause_s < FULL_PAUSE_S and probability >= SAME_TURN:
-            return line(1)
-        return float(np.interp(judged.seconds, FULL_PROOF_S, (line(1), line(len(self.heard | {name})))))
+            return least
+        return float(np.interp(judged.seconds, FULL_PROOF_S, (least, self._full_proof(name))))

@@ -24,6 +24,7 @@ SHORT_S = 2.0  # a stretch shorter than this is doubtful, however well it matche
 LONGEST_DOUBT_S = 4.0
 JOINING = 0.5  # the evidence of being one voice at which a doubtful stretch joins the next
 SWITCHING = 0.8  # the live label changes only at this probability, so that it does not flicker
+KEEPING, KEEPING_S = 0.5, 0.6  # a live name goes once it is less likely than this, on this much speech
 
 OnCurrent = Callable[[Turn | None], None]
 
@@ -65,7 +66,7 @@ class Listener:
         on_heard: OnHeard | None = None,
         on_current: OnCurrent | None = None,
     ) -> Iterator[Turn]:
-        """Yields each turn as it ends. `on_current` follows the turn in progress, and gets None in a pause."""
+        """Yields each turn as it ends. `on_current` follows the turn in progress: None in a pause, or in doubt."""
         self._reset()
         monitor, heard = Monitor(), 0
         try:
@@ -107,13 +108,19 @@ class Listener:
             return None
         if len(latest.samples) < LEAST_S * RATE or (current and current.end_s == latest.end_s):
             return current
-        judged = self._labeller.judge(latest)
-        label, probability = self._labeller.likeliest(judged)
+        labeller = self._labeller
+        judged = labeller.judge(latest)
+        label, probability = labeller.likeliest(judged)
         sure = probability >= SWITCHING and self._placed(label, probability, judged, NEW_STRANGER_S)
-        found = _turn(latest.start_s, latest.end_s, label, probability if self._labeller.weighs_evidence else None)
-        if sure and not (current and current.label == found.label):
+        found = _turn(latest.start_s, latest.end_s, label, probability if labeller.weighs_evidence else None)
+        # Every step is another chance for a stranger to pass, so a live name gets none of a turn's allowances.
+        if sure and not (current and current.label == found.label) and labeller.proven(label, judged):
             return found
-        return current and replace(current, end_s=latest.end_s)
+        if current is None:
+            return None
+        testable = current.stranger is None and judged.seconds >= KEEPING_S
+        doubted = testable and labeller.probabilities(judged).get(current.label, 0) < KEEPING
+        return None if doubted else replace(current, end_s=latest.end_s)
 
     def _placed(self, label: Label, probability: float, judged: Judged, new_stranger_s: float) -> bool:
         if isinstance(label, str):

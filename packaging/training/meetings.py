@@ -1,19 +1,21 @@
 """Hard meetings for tuning Listen: short turns, interruptions, laughs, distance.
 
-usage: python packaging/training/meetings.py SPEECH [NETWORK.onnx]
+usage: python packaging/training/meetings.py SPEECH WORK_FOLDER [NETWORK.onnx]
 
-The speakers are the held-out ones, whom the shipped encoder has heard, so its errors here are too low.
+The shipped encoder has heard the held-out speakers, so WORK_FOLDER/encoder.onnx stands in for it, as in calibration.
 """
 
 import sys
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import augment
 import corpus
 import numpy as np
 import scenes
+import space
+from calibrate import PARTS, crops_of
 
 from engine.audio.files import Replay
 from engine.audio.resample import at_speed
@@ -21,14 +23,20 @@ from engine.dsp import degrade
 from engine.dsp.frames import rms
 from engine.live.listen import Listener, Turn
 from engine.live.takes import check_take
+from engine.methods.network import built_in
 from engine.presets import PRESETS
 from engine.pretrained import open_network
-from engine.recognizer import train
+from engine.recognizer import Recognizer, train
 from engine.training import recording_of
 from engine.types import RATE, Samples
 
+MEETINGS = 32
 ENROLLED, STRANGERS = 6, 2
+STEP_S = 0.2
+NOTICED_S = 1.5  # the live name is scored from this far into each turn
 COLLAR = 25  # hundredths of a second left unscored at each end of a turn
+
+Outcomes = dict[str, list[bool]]
 
 
 @dataclass(frozen=True)
@@ -81,38 +89,65 @@ def meeting(speech: corpus.Corpus, around: augment.Surroundings, number: int) ->
     return Meeting(enrolments, in_room(samples[: clock + RATE]), turns)
 
 
-def score(held: Meeting, turns: list[Turn]) -> dict[str, float]:
-    """Percentages of speech time. `split` is a stranger's speech that is not under their own commonest number."""
+def _count(outcomes: Outcomes, held: Meeting, speaker: str, turn: Turn | None, where: str) -> None:
+    named = turn.label if turn and turn.stranger is None else None
+    if speaker in held.enrolments:
+        outcomes[f"{where}: not named"].append(named is None)
+        outcomes[f"{where}: misnamed"].append(named not in (None, speaker))
+    else:
+        outcomes[f"{where}: strangers named"].append(named is not None)
+
+
+def _count_splits(outcomes: Outcomes, numbers: dict[str, list[int | None]]) -> None:
+    """A stranger's speech is split where it is not under their commonest number, or that is more another's."""
+    counts = Counter((stranger, number) for stranger, heard in numbers.items() for number in heard if number)
+    own: dict[str, int] = {}
+    for (stranger, number), _ in counts.most_common():
+        if stranger not in own and number not in own.values():
+            own[stranger] = number
+    for stranger, heard in numbers.items():
+        outcomes["turns: strangers split"] += [number != own.get(stranger, -1) for number in heard]
+
+
+def score(held: Meeting, recognizer: Recognizer, outcomes: Outcomes) -> None:
+    """Adds a flag for each moment of speech, in the finished turns and in the live name."""
+    changes: list[Turn | None] = [None]
+    shown: list[Turn | None] = []
+    source = Replay(held.samples, None, STEP_S)
+    turns = Listener(recognizer).turns(source, lambda *_: shown.append(changes[-1]), on_current=changes.append)
     said = {tick: turn for turn in turns for tick in range(round(turn.start_s * 100), round(turn.end_s * 100))}
-    counts: Counter[str] = Counter()
-    numbers: dict[str, Counter[int | None]] = {}
-    for start_s, end_s, name in held.turns:
-        for tick in range(round(start_s * 100) + COLLAR, round(end_s * 100) - COLLAR):
-            turn, truth = said.get(tick), name if name in held.enrolments else None
-            named = turn.label if turn and turn.stranger is None else None
-            kind = "unheard" if turn is None else "right" if named == truth else "misnamed" if named else "not named"
-            counts[kind] += 1
-            if truth is None:
-                numbers.setdefault(name, Counter())[turn.stranger if turn else None] += 1
-    own = {}
-    for tally in numbers.values():
-        number, ticks = max(
-            ((number, ticks) for number, ticks in tally.items() if number), key=lambda p: p[1], default=(0, 0)
-        )
-        own[number] = max(ticks, own.get(number, 0))
-    shares = {kind: 100 * counts[kind] / counts.total() for kind in ("unheard", "misnamed", "not named")}
-    return shares | {"split": 100 - 100 * sum(own.values()) / sum(tally.total() for tally in numbers.values())}
+    numbers = defaultdict(list)
+    for start_s, end_s, speaker in held.turns:
+        for turn in map(said.get, range(round(start_s * 100) + COLLAR, round(end_s * 100) - COLLAR)):
+            _count(outcomes, held, speaker, turn, "turns")
+            if speaker not in held.enrolments:
+                numbers[speaker].append(turn.stranger if turn else None)
+        for turn in shown[int((start_s + NOTICED_S) / STEP_S) : int(end_s / STEP_S) + 1]:
+            _count(outcomes, held, speaker, turn, "live")
+    _count_splits(outcomes, numbers)
 
 
-def main(speech_folder: Path, network: Path | None = None) -> None:
+def use_stand_in(speech: corpus.Corpus, around: augment.Surroundings, work: Path) -> None:
+    """Listen always asks for the built-in encoder, so that itself is changed, before its first use."""
+    stand_in, shipped = space.Remembering(work / "encoder.onnx", "built-in", work), built_in()
+    learned = space.learn_space(crops_of(stand_in, speech, around), PARTS["built-in"])
+    shipped.path = stand_in.path
+    shipped.space = replace(learned, line=shipped.space.line, same_voice=shipped.space.same_voice)
+
+
+def main(speech_folder: Path, work: Path, network_file: Path | None = None) -> None:
     speech = corpus.load(speech_folder)
     around = augment.Surroundings(speech, np.random.default_rng(3), 200)
-    for number in range(8):
-        held = meeting(speech, around, number)
-        voices = {name: [recording_of(check_take(samples).samples)] for name, samples in held.enrolments.items()}
-        listener = Listener(train(PRESETS["default"], voices, network=network and open_network(network)))
-        figures = score(held, list(listener.turns(Replay(held.samples, None, block_s=1))))
-        print(number, "  ".join(f"{kind} {share:.1f}" for kind, share in figures.items()), flush=True)
+    use_stand_in(speech, around, work)
+    network = open_network(network_file) if network_file else None
+    for first, kind in enumerate(("ordinary", "hard")):
+        outcomes: Outcomes = defaultdict(list)
+        for number in range(first, MEETINGS, 2):
+            held = meeting(speech, around, number)
+            voices = {name: [recording_of(check_take(samples).samples)] for name, samples in held.enrolments.items()}
+            score(held, train(PRESETS["default"], voices, network=network), outcomes)
+        for name, flags in sorted(outcomes.items()):
+            print(f"{kind} meetings, {name} {np.mean(flags):.1%}", flush=True)
 
 
 if __name__ == "__main__":

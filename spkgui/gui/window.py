@@ -176,8 +176,9 @@ class Window(QMainWindow):
         self._set_title(headline(self.controller.answers))
 
     def _title_with_speaker(self) -> None:
-        if (turn := self.controller.listening.current) and self.controller.listening.file is None:
-            self._set_title(turn.label)
+        listening = self.controller.listening
+        if listening.active and listening.file is None:
+            self._set_title(listening.current.label if listening.current else "")
 
     def _set_title(self, answer: str) -> None:
         # Qt reads [*] as the place for a sign of unsaved changes, unless it is doubled.

@@ -6,8 +6,8 @@ usage: python -m tests.benchmarks.accuracy SPEECH [NETWORK.onnx]
 import sys
 from pathlib import Path
 
-from engine.audio.files import Replay
-from engine.live.listen import Listener
+import numpy as np
+
 from tests.speech import tasks
 
 
@@ -20,12 +20,20 @@ def main(speech, network=None):
     print("noisy-room, 5 enrolled", tasks.figures(tasks.in_small_groups(noisy, 5, network)), flush=True)
     for way, answers in tasks.streamed(speech, classroom.recognizer(network), 100, 2).items():
         print(f"classroom, 6 s, {way}", tasks.figures(answers), flush=True)
-    for number in range(4):
+    meetings(speech, network)
+
+
+def meetings(speech, network):
+    figures, kept = [], []
+    for number in range(10):
         meeting = tasks.meeting(speech, number)
-        wrong, strangers = meeting.score(
-            list(Listener(meeting.task.recognizer(network)).turns(Replay(meeting.samples, None, 1)))
-        )
-        print(f"meeting {number}: wrong {wrong:.1f}, strangers' numbers and shares {strangers}", flush=True)
+        said, *named = meeting.listened(meeting.task.recognizer(network))
+        wrong, strangers = meeting.score(said)
+        figures.append((wrong, *named))
+        kept += [bool(own) and share >= 90 for own, share in strangers]
+    for name, each in zip(("wrong", "strangers named", "strangers named live"), np.transpose(figures), strict=True):
+        print(f"meetings, {name}: mean {each.mean():.1f} of", each.round(1))
+    print(f"meetings: {sum(kept)} of {len(kept)} strangers keep one number for 90% of their speech")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import soundfile
 from engine.audio.files import Replay
 from engine.dsp import degrade
 from engine.live.identify import identify
+from engine.live.listen import Listener
 from engine.live.takes import check_take
 from engine.presets import PRESETS
 from engine.pretrained import open_network
@@ -158,6 +159,20 @@ class Meeting:
                     numbers.setdefault(who, Counter())[turn and turn.stranger] += 1
         kept = [(*tally.most_common(1)[0], tally.total()) for tally in numbers.values()]
         return 100 * np.mean(wrong), [(number, 100 * ticks / total) for number, ticks, total in kept]
+
+    def listened(self, recognizer):
+        """The turns, and the percentages of strangers' speech under a name: in them, and live from 1.5 s into a turn."""
+        changes, shown = [None], []
+        source = Replay(self.samples, None, 0.2)
+        said = list(Listener(recognizer).turns(source, lambda *_: shown.append(changes[-1]), on_current=changes.append))
+        in_turns, live = [], []
+        for start_s, end_s, who in self.turns:
+            if who not in self.task.voices:
+                for time in np.arange(start_s + 0.25, end_s - 0.25, 0.02):
+                    in_turns.append(any(t.start_s <= time < t.end_s and t.stranger is None for t in said))
+                for turn in shown[int((start_s + 1.5) / 0.2) : int(end_s / 0.2) + 1]:
+                    live.append(turn is not None and turn.stranger is None)
+        return said, 100 * np.mean(in_turns), 100 * np.mean(live)
 
 
 @cache
