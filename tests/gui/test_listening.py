@@ -46,6 +46,7 @@ def test_a_stranger_is_heard_and_named_while_listening_goes_on(demo_window, micr
     press(window, "Ctrl+L")
     page, listening = window.page, window.controller.listening
     wait_for(lambda: "Unknown 1" in listening.talk_s and listening.current is None and "Unknown 1" in lanes(page))
+    assert window.windowTitle() == "spkgui"
     click_plot(page.timeline, 10, lanes(page)["Unknown 1"])
     wait_for(lambda: played)
     assert len(played[-1]) > 2 * RATE and names(window) == [SOPRANO, BASS, ALTO]

@@ -161,7 +161,7 @@ class Meeting:
         return 100 * np.mean(wrong), [(number, 100 * ticks / total) for number, ticks, total in kept]
 
     def listened(self, recognizer):
-        """The turns, and the percentages of strangers' speech under a name: in them, and live from 1.5 s into a turn."""
+        """The turns, and the percentages of strangers' speech under a name: in them, and live after 1.5 s."""
         changes, shown = [None], []
         source = Replay(self.samples, None, 0.2)
         said = list(Listener(recognizer).turns(source, lambda *_: shown.append(changes[-1]), on_current=changes.append))

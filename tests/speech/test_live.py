@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from engine.audio.files import Replay
 from engine.dsp import degrade
 from engine.live.identify import identify
+from engine.live.labels import Labeller
 from engine.live.listen import Listener
+from engine.live.segments import Segment, joined
 from engine.live.takes import record
 from engine.presets import PRESETS
 from engine.recognizer import train
@@ -51,7 +55,7 @@ def test_two_people_enrolled_from_one_voice_give_unsure_with_both_names(speech, 
 
 @pytest.mark.parametrize(("pretrained", "most_wrong"), [(False, 10), (True, 2.5)])
 def test_a_meeting_is_followed_and_each_stranger_keeps_a_number(speech, campplus, pretrained, most_wrong):
-    meeting = tasks.meeting(speech, 2)  # one of the four in docs/figures.md
+    meeting = tasks.meeting(speech, 2)  # one of the ten in docs/figures.md
     recognizer = meeting.task.recognizer(tasks.remembering(campplus) if pretrained else None)
     turns = list(Listener(recognizer).turns(at_once(meeting.samples, 1)))
     wrong, strangers = meeting.score(turns)
@@ -59,6 +63,30 @@ def test_a_meeting_is_followed_and_each_stranger_keeps_a_number(speech, campplus
     assert len({number for number, _ in strangers}) == 2
     assert all(number and share >= 90 for number, share in strangers)
     assert all(before.end_s <= after.start_s < after.end_s for before, after in zip(turns, turns[1:], strict=False))
+
+
+@pytest.mark.parametrize(("number", "most_in_turns", "most_live"), [(0, 8, 30), (5, 2, 15)])
+def test_a_stranger_seldom_gets_the_name_of_somebody_who_has_spoken(speech, number, most_in_turns, most_live):
+    meeting = tasks.meeting(speech, number)  # the two where the strangers are most like somebody enrolled
+    _, in_turns, live = meeting.listened(meeting.task.recognizer())
+    assert in_turns <= most_in_turns
+    assert live <= most_live
+
+
+def test_a_strangers_words_are_cut_off_a_stretch_that_would_give_them_a_name(speech):
+    voices = list(tasks.corpus(speech)[0].values())
+    enrolled = {str(number): [recording_of(takes["enrol"])] for number, takes in enumerate(voices[:10])}
+    labeller = Labeller(train(PRESETS["default"], enrolled, tasks.CACHE))
+
+    def is_cut(first, second):
+        parts = (
+            Segment(0, 5, degrade.at_level(first["same-day"][: 5 * RATE], 0.05), 0),
+            Segment(5, 7, degrade.at_level(second["same-day"][-2 * RATE :], 0.05), 0),
+        )
+        return len(labeller.judge_apart(replace(joined(parts), parts=parts))) == 2
+
+    assert sum(map(is_cut, voices[:10], voices[10:20])) >= 8
+    assert sum(map(is_cut, voices[:10], voices[:10])) <= 1
 
 
 def test_turns_do_not_depend_on_how_the_audio_arrives(speech):
