@@ -147,16 +147,20 @@ class Meeting:
     samples: np.ndarray
     turns: list  # (start_s, end_s, who)
 
+    def _moments(self, said):
+        """Who speaks at each scored moment, and the turn that was said to hold it."""
+        for start_s, end_s, who in self.turns:
+            for time in np.arange(start_s + 0.25, end_s - 0.25, 0.02):
+                yield who, next((turn for turn in said if turn.start_s <= time < turn.end_s), None)
+
     def score(self, said):
         """The percentage of speech under a wrong label, and each stranger's commonest number with its share."""
         wrong, numbers = [], {}
-        for start_s, end_s, who in self.turns:
-            for time in np.arange(start_s + 0.25, end_s - 0.25, 0.02):
-                turn = next((turn for turn in said if turn.start_s <= time < turn.end_s), None)
-                enrolled = who in self.task.voices
-                wrong.append(turn is None or (turn.label != who if enrolled else turn.stranger is None))
-                if not enrolled:
-                    numbers.setdefault(who, Counter())[turn and turn.stranger] += 1
+        for who, turn in self._moments(said):
+            enrolled = who in self.task.voices
+            wrong.append(turn is None or (turn.label != who if enrolled else turn.stranger is None))
+            if not enrolled:
+                numbers.setdefault(who, Counter())[turn and turn.stranger] += 1
         kept = [(*tally.most_common(1)[0], tally.total()) for tally in numbers.values()]
         return 100 * np.mean(wrong), [(number, 100 * ticks / total) for number, ticks, total in kept]
 
@@ -165,14 +169,16 @@ class Meeting:
         changes, shown = [None], []
         source = Replay(self.samples, None, 0.2)
         said = list(Listener(recognizer).turns(source, lambda *_: shown.append(changes[-1]), on_current=changes.append))
-        in_turns, live = [], []
-        for start_s, end_s, who in self.turns:
-            if who not in self.task.voices:
-                for time in np.arange(start_s + 0.25, end_s - 0.25, 0.02):
-                    in_turns.append(any(t.start_s <= time < t.end_s and t.stranger is None for t in said))
-                for turn in shown[int((start_s + 1.5) / 0.2) : int(end_s / 0.2) + 1]:
-                    live.append(turn is not None and turn.stranger is None)
-        return said, 100 * np.mean(in_turns), 100 * np.mean(live)
+        live = [
+            (who, turn)
+            for start_s, end_s, who in self.turns
+            for turn in shown[int((start_s + 1.5) / 0.2) : int(end_s / 0.2) + 1]
+        ]
+        return said, self._strangers_named(self._moments(said)), self._strangers_named(live)
+
+    def _strangers_named(self, moments):
+        turns = [turn for who, turn in moments if who not in self.task.voices]
+        return 100 * np.mean([turn is not None and turn.stranger is None for turn in turns])
 
 
 @cache
