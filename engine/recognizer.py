@@ -91,7 +91,7 @@ class Recognizer:
         costly = [trained for trained in self.branches if trained.branch.only_in_doubt]
         doubt = 1 - probabilities(scores).max() if isinstance(self.recipe.fusion, Evidence) else 1
         if costly and doubt > COSTLY_DOUBT * (1 - self.recipe.decision.confidence):
-            opinions += [trained.opinion(levelled) for trained in costly]
+            opinions += [trained.opinion(levelled, opinions) for trained in costly]
             scores = self.recipe.fusion.fuse(opinions)
         return tuple(opinions), scores
 

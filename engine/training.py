@@ -52,8 +52,10 @@ class TrainedBranch:
         """Enrolled recordings as this branch hears them."""
         return [self.hear(voice.levelled(recording.load())) for recording in recordings]
 
-    def opinion(self, samples: Samples) -> Opinion:
-        speech = self.hear(samples)
+    def opinion(self, samples: Samples, earlier: Sequence[Opinion] = ()) -> Opinion:
+        """`earlier` are other branches' opinions of these samples. One that hears alike has done that work already."""
+        heard = (opinion.speech for opinion in earlier if opinion.branch.hears_like(self.branch))
+        speech = next(heard, None) or self.hear(samples)
         return Opinion(self.label, self.branch, speech, self.branch.model.score(self.learned, speech))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,7 @@ Samples = np.ndarray  # mono float32 at RATE
 Arrays = dict[str, np.ndarray]  # what a method learns; stored without pickle
 Progress = Callable[[float, str], None]  # (fraction done, text); may raise Cancelled
 Outcome = Literal["known", "unknown", "unsure", "no_speech"]
+Measure = TypeVar("Measure")
 
 
 def no_progress(fraction: float, text: str) -> None:
@@ -41,6 +42,13 @@ class Speech:
     samples: Samples
     selection: Selection
     vectors: np.ndarray  # (selected frames, dimensions)
+    _measured: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def measured(self, measure: Callable[["Speech"], Measure]) -> Measure:
+        """`measure(self)`, worked out once however many branches ask."""
+        if measure not in self._measured:
+            self._measured[measure] = measure(self)
+        return self._measured[measure]
 
 
 @dataclass(frozen=True)
@@ -85,6 +93,9 @@ class Branch:
     model: Model
     transforms: tuple[Transform, ...] = ()
     only_in_doubt: bool = False  # a costly branch, skipped when those before it leave no doubt
+
+    def hears_like(self, other: "Branch") -> bool:
+        return (self.selector, self.features, self.transforms) == (other.selector, other.features, other.transforms)
 
 
 @dataclass(frozen=True)

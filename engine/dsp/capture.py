@@ -1,6 +1,7 @@
 """What speech shows of the way it was recorded. An embedding cannot say: it was trained to ignore that."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -54,6 +55,17 @@ def colour(bands: np.ndarray) -> np.ndarray:
     power = power / power.mean() + _FLOOR
     shapes = np.stack([np.log(power.mean(axis=0)), np.log(power).mean(axis=0)])
     return shapes - shapes.mean(axis=1, keepdims=True)
+
+
+class Capture(NamedTuple):
+    channel: np.ndarray
+    hum: float
+    colour: np.ndarray
+
+
+def measure(speech: Speech) -> Capture:
+    """Of speech whose vectors are log-mel bands."""
+    return Capture(channel(speech), hum(speech.samples), colour(speech.vectors))
 
 
 @cache

@@ -44,12 +44,13 @@ class Encoder:
         chosen = np.linspace(0, len(pieces) - 1, min(len(pieces), MOST_PIECES)).round().astype(int)
         heard = (samples for number, index in enumerate(chosen) for samples in everywhere(pieces[index], number))
         embeddings = list(in_threads(self.in_use.embed_samples, heard))
+        channels, hums, colours = zip(*map(capture.measure, takes), strict=True)
         return {
             "embeddings": np.reshape(embeddings, (len(chosen), len(SURROUNDINGS), -1)).mean(axis=0),
             "seconds": np.array(sum(map(len, pieces)) / RATE),
-            "channel": np.mean([capture.channel(take) for take in takes], axis=0),
-            "hum": np.mean([capture.hum(take.samples) for take in takes], keepdims=True),
-            "colour": np.mean([capture.colour(take.vectors) for take in takes], axis=0),
+            "channel": np.mean(channels, axis=0),
+            "hum": np.mean(hums, keepdims=True),
+            "colour": np.mean(colours, axis=0),
         }
 
     def combine(self, voiceprints: Sequence[Arrays], progress: Progress) -> Arrays:
@@ -77,14 +78,15 @@ class Encoder:
         # For each speaker and surrounding, what each part of the embedding adds to the cosine.
         cosines = (voices.reshape(-1, len(placed)) @ (space.parts * placed).T).reshape(*voices.shape[:2], -1)
         seconds = np.clip(len(bands) * HOP_S, 0.5, 5)
+        captured = speech.measured(capture.measure)
         details = {
             "embedding": placed,
             "cosines": cosines,
             "speakers": learned["traits"],
             "kinship": learned["kinship"],
-            "shared_colour": capture.shared_colour(learned["colours"], capture.colour(bands)),
-            "shared_hum": np.minimum(learned["hums"], capture.hum(speech.samples)),
-            "clip": np.array([space.commonness(placed), *capture.channel(speech), np.log(seconds)]),
+            "shared_colour": capture.shared_colour(learned["colours"], captured.colour),
+            "shared_hum": np.minimum(learned["hums"], captured.hum),
+            "clip": np.array([space.commonness(placed), *captured.channel, np.log(seconds)]),
         }
         return Match(cosines[:, 0].sum(axis=1, dtype=float), details=details)
 

@@ -19,7 +19,7 @@ from engine.methods.encoder import Encoder
 from engine.methods.fuzzy_vq import Nfvq
 from engine.methods.mel import Mfcc
 from engine.methods.selectors import Teo
-from engine.types import Arrays, Branch, Opinion
+from engine.types import Arrays, Branch, Opinion, Speech
 
 # Any other settings give other distortions, which the calibration knows nothing of, so they are not weighed.
 CODEBOOK_BRANCH = Branch(
@@ -147,8 +147,12 @@ def caution(details: Arrays) -> np.ndarray:
     return np.maximum(needed - np.log(max(len(needed), 2) / 2), 0)
 
 
+def _shipped_strangers(speech: Speech) -> np.ndarray:
+    return stranger_distortions(speech.vectors, _shipped("stranger-codebooks")["codebooks"])
+
+
 def _codebook_columns_of(opinion: Opinion) -> Columns:
-    strangers = stranger_distortions(opinion.speech.vectors, _shipped("stranger-codebooks")["codebooks"])
+    strangers = opinion.speech.measured(_shipped_strangers)
     return codebook_columns(-opinion.match.scores, opinion.match.details["training_distortions"], strangers)
 
 
