@@ -54,7 +54,7 @@ class TrainedBranch:
 
     def opinion(self, samples: Samples, earlier: Sequence[Opinion] = ()) -> Opinion:
         """`earlier` are other branches' opinions of these samples. One that hears alike has done that work already."""
-        heard = (opinion.speech for opinion in earlier if opinion.branch.hears_like(self.branch))
+        heard = (opinion.speech for opinion in earlier if opinion.branch.front_end == self.branch.front_end)
         speech = next(heard, None) or self.hear(samples)
         return Opinion(self.label, self.branch, speech, self.branch.model.score(self.learned, speech))
 

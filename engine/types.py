@@ -94,8 +94,10 @@ class Branch:
     transforms: tuple[Transform, ...] = ()
     only_in_doubt: bool = False  # a costly branch, skipped when those before it leave no doubt
 
-    def hears_like(self, other: "Branch") -> bool:
-        return (self.selector, self.features, self.transforms) == (other.selector, other.features, other.transforms)
+    @property
+    def front_end(self) -> tuple[object, ...]:
+        """Branches with the same one hear a clip alike."""
+        return self.selector, self.features, self.transforms
 
 
 @dataclass(frozen=True)

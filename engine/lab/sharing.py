@@ -1,7 +1,7 @@
 """Doing once for each clip what several recipes have in common, while timing each as if it ran alone."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -56,11 +56,12 @@ class _SharingBranch(TrainedBranch):
         branch = self.branch
         selection = self.memo.once(branch.selector, partial(branch.selector.select, samples))
         heard = partial(hear, replace(branch, selector=_Selected(selection)), self.transforms, samples)
-        return self.memo.once((branch.selector, branch.features, branch.transforms), heard)
+        # A copy keeps nothing that was measured of it, which the next recipe would get for no time.
+        return replace(self.memo.once(branch.front_end, heard))
 
-    def opinion(self, samples: Samples) -> Opinion:
-        self.hear(samples)  # so that its time counts even when the opinion is remembered
-        return self.memo.once(self.branch, partial(super().opinion, samples))
+    def opinion(self, samples: Samples, earlier: Sequence[Opinion] = ()) -> Opinion:
+        speech = self.hear(samples)  # so that its time counts even when the opinion is remembered
+        return replace(self.memo.once(self.branch, partial(super().opinion, samples, earlier)), speech=speech)
 
 
 def sharing(recognizer: Recognizer, memo: Memo) -> Recognizer:
