@@ -58,6 +58,7 @@ def _calibrated(network: Network) -> Space:
         cohort=voices.reshape(-1, size),
         line=line,
         same_voice=np.array((1 + own.mean()) / 2),
+        seldom_reached=np.zeros(0),
     )
 
 

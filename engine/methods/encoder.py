@@ -24,6 +24,12 @@ def kinship(voices: np.ndarray) -> np.ndarray:
     return (voices @ voices.sum(axis=0) - 1) / (len(voices) + 0.5)
 
 
+def pair_conditions(first: np.ndarray, second: np.ndarray, others: int) -> np.ndarray:
+    """From pairs of traits, what brings two people's enrolments close: a crowd, a shared channel, and length."""
+    channel, length = np.minimum(first, second)[:, 1:-1], (first + second)[:, -1] / 2
+    return np.column_stack([np.full(len(length), np.log(others)), np.ones(len(length)), channel, length])
+
+
 @dataclass(frozen=True)
 class Encoder:
     """Compares voices by the embeddings of a neural network, each enrolled in several surroundings."""
@@ -92,6 +98,11 @@ class Encoder:
 
     def alike(self, learned: Arrays, speaker: int) -> list[int]:
         """The others whose enrolments sound like the same voice, most alike first."""
-        cosines = learned["voices"][:, 0] @ learned["voices"][speaker, 0]
-        close = np.flatnonzero(cosines > self.in_use.space.same_voice)
+        cosines, traits = learned["voices"][:, 0] @ learned["voices"][speaker, 0], learned["traits"]
+        space = self.in_use.space
+        least = space.same_voice
+        if len(space.seldom_reached):
+            conditions = pair_conditions(traits, traits[speaker], max(len(traits) - 1, 1))
+            least = np.minimum(least, conditions @ space.seldom_reached)
+        close = np.flatnonzero(cosines > least)
         return [int(other) for other in close[np.argsort(-cosines[close])] if other != speaker]

@@ -26,6 +26,8 @@ CODEBOOK_BRANCH = Branch(
     Teo(speech_ratio=0.0005, noise_ratio=1.2), Mfcc(filters=32, lifter=0.4), Nfvq(capped=False, iterations=15)
 )
 CALIBRATED = ("built-in", "campplus", "built-in+nfvq", "built-in+campplus+nfvq")
+# Calibration heard few other days, and trusts the weaker branches too far on them. CAM++ drifts least.
+AVERAGED = ("built-in+campplus+nfvq", "campplus")
 
 # How much of an oddity is shared, and the caution that holds held-out strangers who share it to about 2%.
 ODD_COLOUR = (0.08, 0.2, 0.45, 0.8), (0, 0.6, 2.5, 3.8)
@@ -160,6 +162,14 @@ def _calibrated(name: str, known: dict[str, Columns], short: float) -> np.ndarra
     return weighed(_shipped(f"evidence-{name}"), *tables([known[part] for part in name.split("+")]), short)
 
 
+def _estimate(name: str, known: dict[str, Columns], short: float) -> np.ndarray:
+    if name != AVERAGED[0]:
+        return _calibrated(name, known, short)
+    # The mean of two calibrated estimates errs less than either, and so is more modest than it need be.
+    average = np.mean([_calibrated(each, known, short) for each in AVERAGED], axis=0)
+    return average + _shipped("evidence-averaged")["shortfall"]
+
+
 @dataclass(frozen=True)
 class Evidence:
     """Weighs the voice encoders and the NFVQ codebooks by what each is worth on this clip."""
@@ -178,8 +188,5 @@ class Evidence:
                 of_clip = opinion.match.details  # length and capture are the same from every encoder
         if usable := [name for name in CALIBRATED if set(name.split("+")) <= set(known)]:
             name = max(usable, key=lambda name: ("campplus" in name, len(name)))
-            # Calibration heard few other days, and trusts the weaker branches too far on them. CAM++ drifts least.
-            names = [name, "campplus"] if "+campplus" in name else [name]
-            calibrated = [_calibrated(each, known, shortness(of_clip)) for each in names]
-            estimates.append(np.mean(calibrated, axis=0) - caution(of_clip))
+            estimates.append(_estimate(name, known, shortness(of_clip)) - caution(of_clip))
         return np.mean(estimates, axis=0)

@@ -8,10 +8,9 @@ for it. Run this after any change to the built-in encoder, the voice detector, o
 
 import copy
 import sys
-from collections import Counter, defaultdict
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 
 import augment
@@ -23,15 +22,14 @@ import torch
 import weights
 from hearing import Heard, hear_scene
 from network import DEEP_SIZE, EMBEDDING_SIZE
-from weights import Trial
+from thresholds import with_thresholds
+from trials import report, shortfall_of_the_average, trials
 
 import resources
 from engine.dsp import capture, voice
 from engine.dsp.spectrum import kaldi_filterbank
 from engine.dsp.surroundings import everywhere
 from engine.methods import evidence
-from engine.methods.decision import Decision
-from engine.methods.encoder import kinship
 from engine.methods.network import Network, Space
 from engine.pretrained import probe
 from engine.threads import in_threads
@@ -46,9 +44,7 @@ PARTS = {
     "campplus": [space.Part(192, 160, 2.0)],
 }
 CROP_SPEEDS = {"built-in": (1, 0.92, 1.08), "campplus": (1,)}  # the larger embedding needs more crops
-GROUP_SIZES = (1, 2, 3, 5, 10, 20, 45)
 STRANGER_CODEBOOKS = 36
-CAPTURE_REPEATS = 4  # few groups hold just one of those who share a capture, and they are the ones at risk
 
 
 def usual_colours(speech: corpus.Corpus) -> Arrays:
@@ -93,84 +89,6 @@ def hear_wide(
     return list(hear_scene(scene.without(scenes.CAPTURES + scenes.CLASSROOMS[1:]), [network]))
 
 
-def _of_group(details: Arrays, group: np.ndarray) -> Arrays:
-    """An encoder's details, had only these been enrolled."""
-    own = {key: details[key][group] for key in ("cosines", "speakers", "shared_colour", "shared_hum")}
-    return details | own | {"kinship": kinship(details["voices"][group, 0])}
-
-
-def _columns(name: str, details: Arrays, group: np.ndarray) -> evidence.Columns:
-    if name == "nfvq":
-        return evidence.codebook_columns(
-            details["distortions"][group], details["training_distortions"][group], details["strangers"]
-        )
-    return evidence.encoder_columns(_of_group(details, group))
-
-
-def trials(clips: list[Heard], branches: list[str]) -> list[Trial]:
-    """Each clip against a random group that holds its speaker, and against one that does not."""
-    random = np.random.default_rng(0)
-    clips = [clip for clip in clips if set(branches) <= set(clip.details)]
-    clips += [clip for clip in clips if clip.situation[0] in scenes.CAPTURES] * (CAPTURE_REPEATS - 1)
-    counts = Counter(clip.situation for clip in clips)
-    made = []
-    for clip in clips:
-        others = np.delete(np.arange(clip.cast_size), clip.speaker)
-        for truth in (0, None):
-            group = random.choice(others, min(random.choice(GROUP_SIZES), len(others)), replace=False)
-            if truth is not None:
-                group[truth] = clip.speaker
-            cues, conditions = evidence.tables([_columns(name, clip.details[name], group) for name in branches])
-            weight = scenes.SITUATIONS[clip.situation] / counts[clip.situation]
-            heard = _of_group(clip.details[branches[0]], group)
-            caution, shortness = evidence.caution(heard), evidence.shortness(heard)
-            made.append(Trial(cues, conditions, caution, truth, weight, clip.situation, shortness))
-    return made
-
-
-def report(fitted: Arrays, tried: list[Trial]) -> None:
-    outcomes = defaultdict(list)
-    for trial in tried:
-        scores = trial.evidence(fitted)
-        named = Decision().decide([str(i) for i in range(len(scores))], scores, scores).name
-        situation = tuple(way.rstrip(" 0123456789") for way in trial.situation)  # all captures as one, and classrooms
-        if trial.truth is None:
-            outcomes[situation, "strangers named"].append(named is not None)
-        else:
-            outcomes[situation, "not named"].append(named != str(trial.truth))
-            outcomes[situation, "misnamed"].append(named not in (None, str(trial.truth)))
-    for situation in sorted({situation for situation, _ in outcomes}):
-        figures = [
-            f"{k} {100 * np.mean(outcomes[situation, k]):4.1f}" for k in ("not named", "misnamed", "strangers named")
-        ]
-        print(f"  {' > '.join(situation):24}", "  ".join(figures), flush=True)
-
-
-def _pairs(embeddings: np.ndarray, speakers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The cosines of every two that are of one speaker, and of every two that are not."""
-    first, second = np.triu_indices(len(speakers), 1)
-    cosines, same = (embeddings @ embeddings.T)[first, second], speakers[first] == speakers[second]
-    return cosines[same], cosines[~same]
-
-
-def with_thresholds(learned: Space, kind: str, clips: list[Heard]) -> Space:
-    """Adds the line for two clips in one room, and the cosine that two people's enrolments almost never reach."""
-    clips = [clip for clip in clips if kind in clip.details]
-    in_class = [clip for clip in clips if clip.situation == ("classroom", "classroom")]
-    pairs = []
-    for _, of_scene in groupby(in_class, lambda clip: clip.scene):
-        heard = [(clip.details[kind]["embedding"], clip.speaker) for clip in of_scene]
-        pairs.append(_pairs(*map(np.array, zip(*heard, strict=True))))
-    own, others = map(np.concatenate, zip(*pairs, strict=True))
-    slope = (own.mean() - others.mean()) / ((own.var() + others.var()) / 2)
-    line = np.array([slope, -slope * (own.mean() + others.mean()) / 2])
-    casts = {(clip.scene, clip.situation[0]): clip.details[kind]["voices"][:, 0] for clip in clips}
-    closest = [_pairs(voices, np.arange(len(voices)))[1] for voices in casts.values()]
-    same_voice = np.quantile(np.concatenate(closest), 0.9995)
-    print(f"{kind}: line {line.round(1)}, one voice above {same_voice:.2f}")
-    return replace(learned, line=line, same_voice=np.array(same_voice))
-
-
 def crops_of(network: Network, speech: corpus.Corpus, around: augment.Surroundings) -> np.ndarray:
     return np.array([space.crop_embeddings(network, speech, around, speed) for speed in CROP_SPEEDS[network.kind]])
 
@@ -207,7 +125,8 @@ def main(speech_folder: Path, work: Path, campplus_file: Path) -> None:
         tried = trials(clips, name.split("+"))
         fitted = weights.held_to_the_limit(weights.fit(tried), tried)
         np.savez(resources.MODELS / f"evidence-{name}.npz", **fitted)
-        report(fitted, tried)
+        report(tried, [trial.evidence(fitted) for trial in tried])
+    np.savez(resources.MODELS / "evidence-averaged.npz", shortfall=shortfall_of_the_average(clips))
 
 
 if __name__ == "__main__":

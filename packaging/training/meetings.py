@@ -132,7 +132,7 @@ def use_stand_in(speech: corpus.Corpus, around: augment.Surroundings, work: Path
     stand_in, shipped = space.Remembering(work / "encoder.onnx", "built-in", work), built_in()
     learned = space.learn_space(crops_of(stand_in, speech, around), PARTS["built-in"])
     shipped.path = stand_in.path
-    shipped.space = replace(learned, line=shipped.space.line, same_voice=shipped.space.same_voice)
+    shipped.space = replace(shipped.space, centre=learned.centre, nuisance=learned.nuisance, cohort=learned.cohort)
 
 
 def main(speech_folder: Path, work: Path, network_file: Path | None = None) -> None:

@@ -83,6 +83,7 @@ def learn_space(at_speeds: np.ndarray, parts: list[Part]) -> Space:
         cohort=np.zeros(0),
         line=np.zeros(2),
         same_voice=np.ones(()),
+        seldom_reached=np.zeros(0),
     )
     crops = at_speeds[0]
     clean, telephone, noisy = crops[:, :2].mean(1), crops[:, 2], crops[:, 3:7].mean(1)

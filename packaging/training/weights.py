@@ -75,7 +75,13 @@ def fit(trials: list[Trial], penalty: float = PENALTY) -> Arrays:
         return value
 
     optimiser.step(loss)
-    return scaling | {name: values.detach().numpy() for name, values in learned.items()}
+    fitted = {name: values.detach().numpy() for name, values in learned.items()}
+    return scaling | fitted | {"short_caution": np.array(0.0)}
+
+
+def _strangers_named(trials: list[Trial], found: list[np.ndarray]) -> float:
+    named = [probabilities(evidence).max() >= Decision().confidence for evidence in found]
+    return float(np.average(named, weights=[trial.weight * (trial.truth is None) for trial in trials]))
 
 
 def held_to_the_limit(fitted: Arrays, trials: list[Trial]) -> Arrays:
@@ -83,8 +89,25 @@ def held_to_the_limit(fitted: Arrays, trials: list[Trial]) -> Arrays:
     strangers = [trial for trial in trials if trial.truth is None]
     for caution in np.arange(0, 3, 0.1):
         held = fitted | {"short_caution": np.array(caution)}
-        flags = [probabilities(trial.evidence(held)).max() >= Decision().confidence for trial in strangers]
-        if (named := np.average(flags, weights=[trial.weight for trial in strangers])) <= STRANGERS_NAMED:
+        if (named := _strangers_named(strangers, [trial.evidence(held) for trial in strangers])) <= STRANGERS_NAMED:
             print(f"caution for short clips {caution:.1f}; {named:.1%} of strangers are named")
             return held
     raise ValueError("Too many strangers are named on long clips.")
+
+
+def shortfall(trials: list[Trial], found: list[np.ndarray]) -> float:
+    """What to add to this evidence so that its probabilities fit best, with at most STRANGERS_NAMED named."""
+
+    def surprise(trial: Trial, evidence: np.ndarray) -> float:
+        stranger = np.log(len(evidence))
+        total = np.logaddexp(np.logaddexp.reduce(evidence), stranger)
+        return trial.weight * float(total - (stranger if trial.truth is None else evidence[trial.truth]))
+
+    options = []
+    for added in np.arange(-0.5, 1, 0.05):
+        raised = [evidence + added for evidence in found]
+        if (named := _strangers_named(trials, raised)) <= STRANGERS_NAMED:
+            options.append((sum(map(surprise, trials, raised)), float(added), named))
+    _, best, named = min(options)
+    print(f"shortfall {best:.2f}; {named:.1%} of strangers are named")
+    return best

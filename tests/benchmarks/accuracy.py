@@ -1,4 +1,4 @@
-"""The figures that the command line's scores do not give: small groups, live Identify, strangers in Listen.
+"""The figures that the command line's scores lack: small groups, live Identify, one voice enrolled twice, and Listen.
 
 usage: python -m tests.benchmarks.accuracy SPEECH [NETWORK.onnx]
 """
@@ -15,11 +15,23 @@ def main(speech, network=None):
     network = network and tasks.remembering(network)
     classroom = tasks.task(speech, "classroom", 30, 70, 6)
     for size in (1, 3):
-        print(f"classroom, {size} enrolled", tasks.figures(tasks.in_small_groups(classroom, size, network)), flush=True)
+        print(
+            f"classroom, {size} enrolled",
+            tasks.figures(tasks.in_small_groups(classroom, size, network, stranger_clips=90)),
+            flush=True,
+        )
     noisy = tasks.task(speech, "noisy-room", 55, 45, 6)
-    print("noisy-room, 5 enrolled", tasks.figures(tasks.in_small_groups(noisy, 5, network)), flush=True)
+    print(
+        "noisy-room, 5 enrolled",
+        tasks.figures(tasks.in_small_groups(noisy, 5, network, stranger_clips=150)),
+        flush=True,
+    )
     for way, answers in tasks.streamed(speech, classroom.recognizer(network), 100, 2).items():
         print(f"classroom, 6 s, {way}", tasks.figures(answers), flush=True)
+    for way in tasks.TWO_TAKES:
+        for others in (0, 28):
+            named = [bool(verdict.name) for verdict in tasks.enrolled_twice(speech, way, network, others=others)]
+            print(f"enrolled twice, {way}, {others} others: named {100 * np.mean(named):.0f}", flush=True)
     meetings(speech, network)
 
 

@@ -141,6 +141,26 @@ def streamed(speech, recognizer, people=60, each=1):
     return {"live": live, "once": answers(recognizer, clips)}
 
 
+TWO_TAKES = {
+    "two takes": lambda takes: (takes["enrol"], takes["same-day"][: 9 * RATE]),
+    "halves of a take": lambda takes: np.split(takes["enrol"], 2),
+    "10 s and 3 s": lambda takes: (takes["enrol"], takes["same-day"][: 3 * RATE]),
+    "two days": lambda takes: (takes["enrol"], takes["another-day"][: 10 * RATE]),
+}
+
+
+def enrolled_twice(speech, way, network=None, people=24, others=0):
+    """The verdicts on three clips of each person, when they are enrolled both as Ada and as Ben."""
+    voices = [takes for takes in corpus(speech)[0].values() if "another-day" in takes]
+    crowd = {str(number): [recording_of(takes["enrol"])] for number, takes in enumerate(voices[people:][:others])}
+    verdicts = []
+    for takes in voices[:people]:
+        ada, ben = ([recording_of(samples)] for samples in TWO_TAKES[way](takes))
+        recognizer = Task({"Ada": ada, "Ben": ben} | crowd, []).recognizer(network)
+        verdicts += [recognizer.analyse(clip).verdict for clip in np.split(takes["same-day"][9 * RATE :], 3)]
+    return verdicts
+
+
 @dataclass
 class Meeting:
     task: Task

@@ -52,6 +52,22 @@ def test_a_few_enrolled(speech, network, name, size, limits):
     assert found["not named"] <= limits[network is not None]
 
 
+@pytest.mark.parametrize(("way", "others"), [("two takes", 1), ("halves of a take", 0), ("10 s and 3 s", 8)])
+def test_two_people_enrolled_from_one_voice_give_unsure_with_both_names(speech, network, way, others):
+    verdicts = tasks.enrolled_twice(speech, way, network, 8, others)
+    both = [v.outcome == "unsure" and "Ada" in v.reason and "Ben" in v.reason for v in verdicts]
+    assert np.mean(both) >= 0.9
+
+
+@pytest.mark.parametrize("size", [3, 30])
+@pytest.mark.parametrize("name", ["paper", "classroom"])
+def test_different_people_are_seldom_taken_for_one_voice(speech, network, name, size):
+    task = tasks.task(speech, name)
+    groups = np.reshape(list(task.voices), (-1, size)).tolist()
+    recognizers = [task.recognizer(network, only=group) for group in groups]
+    assert sum(bool(each.alike(who)) for each in recognizers for who in each.speakers) <= 2
+
+
 def hiss(samples):
     return degrade.coloured_noise(len(samples), np.random.default_rng(zlib.crc32(samples)), 0)
 

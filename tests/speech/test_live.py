@@ -40,19 +40,6 @@ def test_identify_gives_up_on_silence(speech):
     assert identify(recognizer, at_once(np.zeros(60 * RATE, np.float32)), max_s=3).verdict.outcome == "no_speech"
 
 
-@pytest.mark.parametrize("pretrained", [False, True])
-def test_two_people_enrolled_from_one_voice_give_unsure_with_both_names(speech, campplus, pretrained):
-    voices = list(tasks.corpus(speech)[0].values())
-    network = tasks.remembering(campplus) if pretrained else None
-    for takes in voices[:6]:
-        enrolled = {"Ada": takes["enrol"], "Ben": takes["same-day"][: 10 * RATE], "Cy": voices[-1]["enrol"]}
-        recordings = {name: [recording_of(samples)] for name, samples in enrolled.items()}
-        recognizer = train(PRESETS["default"], recordings, tasks.CACHE, network=network)
-        verdict = recognizer.analyse(takes["same-day"][-4 * RATE :]).verdict
-        assert verdict.outcome == "unsure"
-        assert "Ada" in verdict.reason and "Ben" in verdict.reason
-
-
 @pytest.mark.parametrize(("pretrained", "most_wrong"), [(False, 10), (True, 2.5)])
 def test_a_meeting_is_followed_and_each_stranger_keeps_a_number(speech, campplus, pretrained, most_wrong):
     meeting = tasks.meeting(speech, 2)  # one of the ten in docs/figures.md
