@@ -1,3 +1,3 @@
 """The front ends: the window and the command line."""
 
-__version__ = "0.4.1"
+__version__ = "0.4.2"

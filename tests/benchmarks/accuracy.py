@@ -14,25 +14,25 @@ from tests.speech import tasks
 def main(speech, network=None):
     network = network and tasks.remembering(network)
     classroom = tasks.task(speech, "classroom", 30, 70, 6)
-    for size in (1, 3):
-        print(
-            f"classroom, {size} enrolled",
-            tasks.figures(tasks.in_small_groups(classroom, size, network, stranger_clips=90)),
-            flush=True,
-        )
     noisy = tasks.task(speech, "noisy-room", 55, 45, 6)
-    print(
-        "noisy-room, 5 enrolled",
-        tasks.figures(tasks.in_small_groups(noisy, 5, network, stranger_clips=150)),
-        flush=True,
-    )
+    groups = ("classroom", classroom, 1, 90), ("classroom", classroom, 3, 90), ("noisy-room", noisy, 5, 150)
+    for name, task, size, stranger_clips in groups:
+        answers = tasks.in_small_groups(task, size, network, stranger_clips=stranger_clips)
+        print(f"{name}, {size} enrolled", tasks.figures(answers), flush=True)
     for way, answers in tasks.streamed(speech, classroom.recognizer(network), 100, 2).items():
         print(f"classroom, 6 s, {way}", tasks.figures(answers), flush=True)
-    for way in tasks.TWO_TAKES:
-        for others in (0, 28):
-            named = [bool(verdict.name) for verdict in tasks.enrolled_twice(speech, way, network, others=others)]
-            print(f"enrolled twice, {way}, {others} others: named {100 * np.mean(named):.0f}", flush=True)
+    enrolled_twice(speech, network)
     meetings(speech, network)
+
+
+def enrolled_twice(speech, network):
+    in_class = tasks.classroom(speech, np.random.default_rng(0))
+    cases = [(way, way, np.asarray) for way in tasks.TWO_TAKES] + [("two takes in class", "two takes", in_class)]
+    for name, way, heard in cases:
+        for others in (0, 28):
+            verdicts = tasks.enrolled_twice(speech, way, network, others=others, heard=heard)
+            named = 100 * np.mean([verdict.name is not None for verdict in verdicts])
+            print(f"enrolled twice, {name}, {others} others: named {named:.0f}", flush=True)
 
 
 def meetings(speech, network):

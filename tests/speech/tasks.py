@@ -149,15 +149,15 @@ TWO_TAKES = {
 }
 
 
-def enrolled_twice(speech, way, network=None, people=24, others=0):
+def enrolled_twice(speech, way, network=None, people=24, others=0, heard=np.asarray):
     """The verdicts on three clips of each person, when they are enrolled both as Ada and as Ben."""
     voices = [takes for takes in corpus(speech)[0].values() if "another-day" in takes]
-    crowd = {str(number): [recording_of(takes["enrol"])] for number, takes in enumerate(voices[people:][:others])}
+    crowd = {str(n): [recording_of(heard(takes["enrol"]))] for n, takes in enumerate(voices[people:][:others])}
     verdicts = []
     for takes in voices[:people]:
-        ada, ben = ([recording_of(samples)] for samples in TWO_TAKES[way](takes))
+        ada, ben = ([recording_of(heard(samples))] for samples in TWO_TAKES[way](takes))
         recognizer = Task({"Ada": ada, "Ben": ben} | crowd, []).recognizer(network)
-        verdicts += [recognizer.analyse(clip).verdict for clip in np.split(takes["same-day"][9 * RATE :], 3)]
+        verdicts += [recognizer.analyse(heard(clip)).verdict for clip in np.split(takes["same-day"][9 * RATE :], 3)]
     return verdicts
 
 
