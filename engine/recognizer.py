@@ -112,22 +112,16 @@ class Recognizer:
             verdict = Verdict("unsure", reason="That may be noise or music. Speak nearer the microphone.")
         return Analysis(utterance.samples, self.speakers, opinions, scores, evidence, verdict)
 
-    def alike(self, name: str, surely: bool = False) -> list[str]:
+    def alike(self, name: str) -> list[str]:
         """The others enrolled who sound like the same voice, to the best encoder in use."""
         for trained in reversed((self.stranger_check or self).branches):
             if isinstance(model := trained.branch.model, Encoder):
-                others = model.alike(trained.learned, self.speakers.index(name), surely)
-                return [self.speakers[other] for other in others]
+                return [self.speakers[other] for other in model.alike(trained.learned, self.speakers.index(name))]
         return []
 
     def twins(self, name: str, evidence: np.ndarray) -> list[str]:
-        """Those enrolled with a voice like that of `name` whom this clip fits too: fully, for a lesser likeness."""
-        full_fit = self.recipe.decision.unknown_line(len(self.speakers))
-        return [
-            other
-            for other in self.alike(name)
-            if evidence[self.speakers.index(other)] > (0 if other in self.alike(name, surely=True) else full_fit)
-        ]
+        """Those enrolled with a voice like that of `name` whom this clip fits too."""
+        return [other for other in self.alike(name) if evidence[self.speakers.index(other)] > 0]
 
     def _unless_enrolled_twice(self, verdict: Verdict, evidence: np.ndarray) -> Verdict:
         """Between two enrolments of one voice the scores differ by chance, however sure they look."""

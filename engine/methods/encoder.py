@@ -96,15 +96,13 @@ class Encoder:
         }
         return Match(cosines[:, 0].sum(axis=1, dtype=float), details=details)
 
-    def alike(self, learned: Arrays, speaker: int, surely: bool = False) -> list[int]:
-        """The others whose enrolments sound like the same voice, most alike first.
-
-        In a class that shares a room, some different people come as close as two takes do. `surely` leaves those out.
-        """
-        space, traits = self.in_use.space, learned["traits"]
-        cosines, least = learned["voices"][:, 0] @ learned["voices"][speaker, 0], space.same_voice
+    def alike(self, learned: Arrays, speaker: int) -> list[int]:
+        """The others whose enrolments sound like the same voice, most alike first."""
+        cosines, traits = learned["voices"][:, 0] @ learned["voices"][speaker, 0], learned["traits"]
+        space = self.in_use.space
+        least = space.same_voice
         if len(space.seldom_reached):
-            seldom = pair_conditions(traits, traits[speaker], max(len(traits) - 1, 1)) @ space.seldom_reached
-            least = seldom if surely else np.minimum(least, seldom)
+            conditions = pair_conditions(traits, traits[speaker], max(len(traits) - 1, 1))
+            least = np.minimum(least, conditions @ space.seldom_reached)
         close = np.flatnonzero(cosines > least)
         return [int(other) for other in close[np.argsort(-cosines[close])] if other != speaker]

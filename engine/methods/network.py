@@ -35,7 +35,7 @@ class Space:
     nuisance: np.ndarray  # the directions in which one voice varies with its words, room and channel, to be shrunk
     cohort: np.ndarray  # placed embeddings of strangers
     line: np.ndarray  # slope and offset, from a cosine to a log likelihood ratio
-    same_voice: np.ndarray  # the cosine above which two enrolments may be of one voice, whatever their room
+    same_voice: np.ndarray  # the cosine above which two enrolments are always taken for one voice
     seldom_reached: np.ndarray  # weights of `pair_conditions`, for the cosine that two people seldom reach, if known
 
     @staticmethod

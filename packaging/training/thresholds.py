@@ -11,11 +11,10 @@ from engine.methods.encoder import pair_conditions
 from engine.methods.network import Space
 from engine.types import Arrays
 
-# The share of pairs of different people that may pass as one voice: of two enrolled, and in a crowd.
-ALIKE_OF_TWO, ALIKE_IN_A_CROWD, CROWD = 0.005, 0.0002, 100
+# The share of pairs of different people that may pass as one voice.
+ALIKE_OVERALL, ALIKE_OF_TWO, ALIKE_IN_A_CROWD = 0.0005, 0.005, 0.0002
+CROWD = 100
 SMOOTHING = 0.003
-
-Casts = dict[tuple[int, str], Arrays]  # the enrolled, by scene and way of enrolling
 
 
 def _line(clips: list[Heard], kind: str) -> np.ndarray:
@@ -40,9 +39,8 @@ def _enrolled_pairs(cast: Arrays) -> tuple[np.ndarray, np.ndarray]:
     return (voices @ voices.T)[first, second], pair_conditions(traits[first], traits[second], 1)[:, 1:]
 
 
-def _seldom_reached(casts: Casts) -> np.ndarray:
+def _seldom_reached(cosines: np.ndarray, conditions: np.ndarray) -> np.ndarray:
     """By quantile regression on pairs of different people."""
-    cosines, conditions = map(np.concatenate, zip(*map(_enrolled_pairs, casts.values()), strict=True))
 
     def loss(weights: np.ndarray) -> float:
         above = cosines - conditions @ weights
@@ -53,19 +51,12 @@ def _seldom_reached(casts: Casts) -> np.ndarray:
     return np.append(for_a_crowd, weights)
 
 
-def _same_voice(casts: Casts) -> np.ndarray:
-    """What most people reach with themselves in another room. Any higher, and a class could enrol somebody twice."""
-    own = [
-        (cast["voices"][:, 0] * casts[scene, "long"]["voices"][:, 0]).sum(axis=1)
-        for (scene, way), cast in casts.items()
-        if way == "classroom"
-    ]
-    return np.array(np.quantile(own, 0.25))
-
-
 def with_thresholds(learned: Space, kind: str, clips: list[Heard]) -> Space:
     clips = [clip for clip in clips if kind in clip.details]
     casts = {(clip.scene, clip.situation[0]): clip.details[kind] for clip in clips}
-    line, same_voice, seldom_reached = _line(clips, kind), _same_voice(casts), _seldom_reached(casts)
+    cosines, conditions = map(np.concatenate, zip(*map(_enrolled_pairs, casts.values()), strict=True))
+    line, seldom_reached = _line(clips, kind), _seldom_reached(cosines, conditions)
+    # In a class that shares a room, `seldom_reached` alone would lie above most people's likeness to themselves.
+    same_voice = np.array(np.quantile(cosines, 1 - ALIKE_OVERALL))
     print(f"{kind}: line {line.round(1)}, one voice above {same_voice:.2f} or {seldom_reached.round(3)}")
     return replace(learned, line=line, same_voice=same_voice, seldom_reached=seldom_reached)
